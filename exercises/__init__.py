@@ -1,0 +1,1 @@
+"""The bank: specs that `grade start` knows by name."""

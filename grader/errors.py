@@ -1,0 +1,34 @@
+"""Errors, by who can mend them. Anything else that is raised is the grader's own fault."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class InputError(Exception):
+    """A file or argument that cannot be used. The message says why, to whoever supplied it."""
+
+
+class SpecError(InputError):
+    """A fault in a spec, at a path of keys and list positions that the loader turns into a line."""
+
+    def __init__(self, message: str, *path: str | int) -> None:
+        super().__init__(message)
+        self.path = path
+
+    def within(self, *outer: str | int) -> "SpecError":
+        return SpecError(str(self), *outer, *self.path)
+
+
+class Unreadable(Exception):
+    """One answer that cannot be read. The message tells the student what to change."""
+
+
+class PastLimit(Unreadable):
+    """An answer that would take too long to read or evaluate."""
+
+
+def nearest(word: str, choices: Iterable[str], cutoff: float = 0) -> str | None:
+    """The choice most like `word`, letter case aside."""
+    by_lower_case = {choice.lower(): choice for choice in choices}
+    matches = get_close_matches(word.lower()[:100], by_lower_case, n=1, cutoff=cutoff)
+    return by_lower_case[matches[0]] if matches else None

@@ -1,0 +1,1 @@
+"""Typed text to values and expressions. Nothing here knows what the right answer is."""

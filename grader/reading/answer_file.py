@@ -1,0 +1,135 @@
+"""Divide answers.txt among the parts. A bad line costs its own part and nothing else."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from charset_normalizer import from_bytes
+
+from grader.errors import InputError, nearest
+from grader.reading import limits
+
+_MOST_WARNINGS = 20
+_LABELLED = re.compile(
+    r"[\s>*`\ufeff-]{0,9}(?P<id>\w{1,80}(?: ?\. ?[^\W\d]\w{0,80})?)[*`]{0,2}\s{0,200}"
+    r"(?:(?P<sign>:=|[=:＝：≈])(?:(?<=:)\*\*)?|(?<=\s)|$)"
+)
+_RULE_OR_HEADING = re.compile(
+    r"(?i)[-=_*~`\s]{3,}|(?:question|problem|exercise|part) \w{1,3}\b.*|\d+[.)] [a-z]{3}[a-z ]*:?"
+)
+
+
+@dataclass(frozen=True)
+class Typed:
+    """What was typed for one part."""
+
+    line: int
+    text: str
+    has_sign: bool = True  # whether = or : follows the id
+
+
+@dataclass(frozen=True)
+class AnswerFile:
+    answers: Mapping[str, Sequence[Typed]] = field(default_factory=dict)
+    warnings: Sequence[str] = ()
+
+
+def decoded(data: bytes, name: str) -> str:
+    # Maths looks like noise to the library, so its threshold for noise is lifted.
+    text = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1e9).best()
+    if text is None or "\0" in str(text) or data.startswith((b"%PDF", b"{\\rtf")):
+        raise InputError(f"{name} is not a plain text file. Save it as plain text (UTF-8).")
+    return str(text)
+
+
+def load_answers(path: Path, part_ids: Sequence[str]) -> AnswerFile:
+    size = path.stat().st_size
+    if size <= limits.FILE_BYTES:
+        return split_answers(decoded(path.read_bytes(), path.name), part_ids)
+    found = split_answers(decoded(_both_ends(path, size), path.name), part_ids)
+    warning = (
+        f"{path.name} is too large ({size // 1024:,} KB; the limit is {limits.FILE_BYTES // 1024} "
+        "KB), so only its start and its end were read. Remove what was pasted into it."
+    )
+    return AnswerFile(found.answers, [warning, *found.warnings])
+
+
+def _both_ends(path: Path, size: int) -> bytes:
+    """A huge file is answers round one accidental paste, so its ends hold the marks."""
+    half = limits.FILE_BYTES // 2
+    with path.open("rb") as file:
+        head = file.read(half)
+        file.seek((size - half) // 2 * 2)
+        tail = file.read()
+    # An ASCII byte at an even offset starts a character, in each of the three encodings.
+    end = next((i for i in range(half - 2, 0, -2) if head[i] < 0x80), 0)
+    start = next((i for i in range(0, len(tail), 2) if tail[i] < 0x80), len(tail))
+    return head[:end] + tail[start:]
+
+
+def split_answers(text: str, part_ids: Sequence[str]) -> AnswerFile:
+    found: dict[str, list[Typed]] = {}
+    warnings = []
+    for label, typed in _entries(text, part_ids):
+        if part := _known(label, part_ids):
+            if typed.text:
+                found.setdefault(part, []).append(typed)
+        elif typed.text and typed.has_sign and len(warnings) < _MOST_WARNINGS:
+            warnings.append(
+                f"Line {typed.line}: there is no part {label}, so this answer was not marked. "
+                f"The nearest id is {nearest(label, part_ids)}."
+            )
+    # Beside a proper answer, a line with no sign is a heading: "q3 the sigmoid".
+    answers = {part: [t for t in ts if t.has_sign] or ts[:1] for part, ts in found.items()}
+    for part, repeats in answers.items():
+        if len(repeats) > 1:
+            lines = ", ".join(str(typed.line) for typed in repeats[:_MOST_WARNINGS])
+            warnings.append(f"Lines {lines}: {part} is answered more than once.")
+    return AnswerFile(answers, warnings)
+
+
+def _entries(text: str, part_ids: Sequence[str]) -> Iterator[tuple[str, Typed]]:
+    ids = _Ids(part_ids)
+    entries: list[tuple[str, int, bool, list[str]]] = []
+    for number, whole_line in enumerate(re.split(r"\r\n|[\r\n\u2028]", text), 1):
+        line = whole_line.partition("#")[0].strip()
+        if not line or _RULE_OR_HEADING.fullmatch(line):
+            continue
+        match = _LABELLED.match(line)
+        if match and ids.starts_answer(label := match["id"].replace(" ", ""), bool(match["sign"])):
+            entries.append((label, number, bool(match["sign"]), [line[match.end() :]]))
+        elif entries:
+            entries[-1][-1].append(line)
+    for label, number, has_sign, lines in entries:
+        yield label, Typed(number, "\n".join(lines).strip(), has_sign)
+
+
+def _known(label: str, part_ids: Sequence[str]) -> str | None:
+    if label in part_ids:
+        return label
+    alike = [part for part in part_ids if part.lower() == label.lower()]
+    return alike[0] if len(alike) == 1 else None
+
+
+class _Ids:
+    """Tells a line that starts an answer from a line of working, such as `a = 1/(1+e^-z)`."""
+
+    def __init__(self, part_ids: Sequence[str]) -> None:
+        self.parts = {part.lower() for part in part_ids}
+        self.questions = {part.partition(".")[0] for part in self.parts}
+        self.steps = {part.partition(".")[2] for part in self.parts} - {""}
+        self.stems = {"q", *(re.sub(r"\d+$", "", question) for question in self.questions)}
+
+    def starts_answer(self, label: str, has_sign: bool) -> bool:
+        label = label.lower()
+        question, dot, step = label.partition(".")
+        if not has_sign:
+            return label in self.parts and not label.isalpha() and not label.isdigit()
+        if question in self.questions or step in self.steps:
+            return True
+        numbered = re.fullmatch(r"([^\W\d]+)\d+\w*", question)
+        if numbered and numbered[1] in self.stems:
+            return True
+        # A dotted name is a mistyped id, unless it is code: W.T, x.shape.
+        return bool(dot) and step not in ("t", "shape", "size") and len(question) > 1

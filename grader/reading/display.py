@@ -1,0 +1,112 @@
+"""Write a tree out again, as text and as LaTeX, so that students see how they were read."""
+
+from decimal import Context, Decimal
+from fractions import Fraction
+
+from grader.reading.tree import COMPARISONS, Apply, Name, Number, Tree, pieces
+
+# How tightly each operator binds. Functions and numbers bind tightest.
+_BINDING = {
+    **{"cases": 0, "or": 1, "and": 2, "not": 2, **dict.fromkeys(COMPARISONS, 3)},
+    **{"+": 4, "-": 4, "neg": 5, "*": 6, "/": 6, "^": 7},
+}
+_ATOM = 8
+_LATEX = {
+    **{"<=": r"\le", ">=": r"\ge", "==": "=", "!=": r"\ne", "pi": r"\pi", "inf": r"\infty"},
+    **{"and": r"\text{ and }", "or": r"\text{ or }", "undefined": r"\text{undefined}"},
+    **{"sigmoid": r"\sigma", "Phi": r"\Phi", "phi": r"\varphi", "log": r"\mathrm{ln}"},
+}
+
+
+def decimal(value: float, places: int = 10) -> str:
+    """A number rounded to `places`, with no trailing zeros and no -0."""
+    if abs(value) >= 1e15:
+        return f"{value:.6g}"
+    digits = Decimal(repr(round(float(value), places) + 0.0)).normalize()
+    return f"{digits:f}"
+
+
+def as_text(tree: Tree) -> str:
+    if isinstance(tree, Number):
+        return _exact(tree.value)
+    if isinstance(tree, Name):
+        return tree.name
+    if tree.head == "cases":
+        return ", ".join(
+            f"{_text(value, 4)} " + (f"if {_text(condition, 1)}" if condition else "otherwise")
+            for value, condition in pieces(tree)
+        )
+    if tree.head not in _BINDING:
+        return f"{tree.head}({', '.join(_text(operand, 1) for operand in tree.operands)})"
+    binding = _BINDING[tree.head]
+    if len(tree.operands) == 1:
+        return ("-" if tree.head == "neg" else "not ") + _text(tree.operands[0], binding + 1)
+    left, right = tree.operands
+    sign = tree.head if binding >= _BINDING["*"] else f" {tree.head} "
+    return _text(left, binding + (tree.head in ("^", *COMPARISONS))) + sign + _text(right, binding + 1)
+
+
+def _text(tree: Tree, least_binding: int) -> str:
+    return as_text(tree) if _binding(tree) >= least_binding else f"({as_text(tree)})"
+
+
+def as_latex(tree: Tree) -> str:
+    if isinstance(tree, Number):
+        above, _, below = _exact(tree.value).partition("/")
+        mantissa, _, scale = above.partition("e")
+        if scale:
+            return rf"{mantissa} \cdot 10^{{{int(scale)}}}"
+        return rf"\frac{{{above}}}{{{below}}}" if below else above
+    if isinstance(tree, Name):
+        return _LATEX.get(tree.name, tree.name)
+    first, last = tree.operands[0], tree.operands[-1]
+    match tree.head:
+        case "cases":
+            rows = (
+                as_latex(value) + " & " + (rf"\text{{if }} {as_latex(c)}" if c else r"\text{otherwise}")
+                for value, c in pieces(tree)
+            )
+            return r"\begin{cases} " + r" \\ ".join(rows) + r" \end{cases}"
+        case "/":
+            return rf"\frac{{{as_latex(first)}}}{{{as_latex(last)}}}"
+        case "^":
+            return f"{{{_latex(first, _ATOM)}}}^{{{as_latex(last)}}}"
+        case "*":
+            right = _latex(last, _BINDING["*"])
+            sign = r" \cdot " if right[0].isdigit() or right.startswith((r"\frac", "{")) and not right.startswith("{e}") else r" \, "
+            return _latex(first, _BINDING["neg"]) + sign + right
+        case "neg" | "not":
+            return ("-" if tree.head == "neg" else r"\text{not }") + _latex(first, _BINDING["*"])
+        case "sqrt":
+            return rf"\sqrt{{{as_latex(first)}}}"
+        case "abs":
+            return rf"\left| {as_latex(first)} \right|"
+        case sign if sign in _BINDING:
+            tighter = _BINDING["*"] if sign in ("+", "-") else _BINDING[sign] + 1
+            return f"{_latex(first, _BINDING[sign])} {_LATEX.get(sign, sign)} {_latex(last, tighter)}"
+    name = _LATEX.get(tree.head, rf"\mathrm{{{tree.head.replace('_', '')}}}")
+    return name + _bracketed(", ".join(map(as_latex, tree.operands)))
+
+
+def _latex(tree: Tree, least_binding: int) -> str:
+    return as_latex(tree) if _binding(tree) >= least_binding else _bracketed(as_latex(tree))
+
+
+def _bracketed(latex: str) -> str:
+    is_tall = r"\frac" in latex or r"\begin" in latex
+    return rf"\left( {latex} \right)" if is_tall else f"({latex})"
+
+
+def _binding(tree: Tree) -> int:
+    if isinstance(tree, Number):
+        return _BINDING["/"] if {"/", "e"} & set(_exact(tree.value)) else _ATOM
+    return _BINDING.get(tree.head, _ATOM) if isinstance(tree, Apply) else _ATOM
+
+
+def _exact(value: Fraction) -> str:
+    """As a decimal if it is one, and otherwise as a fraction."""
+    wide = Context(prec=1000)
+    digits = wide.normalize(wide.divide(value.numerator, value.denominator))
+    if digits != value:
+        return str(value)
+    return f"{digits:f}" if abs(digits.adjusted()) < 12 else f"{digits:e}"

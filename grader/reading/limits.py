@@ -1,0 +1,13 @@
+"""Limits that keep any answer quick to read. docs/limits.md states them for users."""
+
+FILE_BYTES = 256 * 1024
+ANSWER_CHARACTERS = 5_000
+REPEATS = 5  # different texts under one id
+NESTING = 40
+PARSER_STEPS = 30_000
+FORMULA_SYMBOLS = 300  # once the names of `where` clauses are written out
+DEFINITIONS = 6
+BREAKPOINTS = 12
+OPERATIONS = 40_000  # to compare two formulas, in units of one addition
+NUMBER_DIGITS = 300  # no answer or written number is past 10 to this power
+ARGUMENT = 10**18  # of exp, the other functions and powers

@@ -1,0 +1,64 @@
+"""Answers that are numbers, vectors or matrices, perhaps with some arithmetic left in."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from grader.errors import Unreadable
+from grader.reading import grammar, limits, lists
+from grader.reading.cursor import RESTATES, Style
+from grader.reading.evaluate import Budget, Evaluation, TooLarge, Undefined
+from grader.reading.readings import Form, readings
+from grader.reading.tree import Apply, Tree, names_in, operands_of
+from grader.reading.vocabulary import Vocabulary
+from reference.activations import ACTIVATIONS
+from reference.arrays import Array
+
+_STYLES = (Style(), Style(blanks_separate=True), Style(products_bind=True))
+_DIGITS = 50
+
+
+def read_numbers(text: str, name: str, *, many: bool, whole: bool = False) -> list[Array]:
+    """With `many`, a list needs no brackets. `name` is the left side that may be restated."""
+    form = Form(
+        lists.entries if many else grammar.summation,
+        array_of,
+        lambda first, second: np.array_equal(first.squeeze(), second.squeeze()),
+        Vocabulary(subjects=frozenset({name.lower()})),
+        _STYLES,
+        fits=lambda tree: ("list" in names_in(tree)) == many,
+        whole=whole,
+    )
+    return readings(text, form)
+
+
+def array_of(tree: Tree) -> Array:
+    if names_in(tree) & set(ACTIVATIONS):
+        raise Unreadable(RESTATES)
+    try:
+        exact = _entries(tree, Evaluation(_DIGITS, Budget()))
+    except Undefined:
+        raise Unreadable("This has no value: check for a division by 0 or a bad log.") from None
+    if not all(abs(entry) < 10**limits.NUMBER_DIGITS for entry in exact.flat):
+        raise TooLarge
+    return exact.astype(np.float64)
+
+
+def _entries(tree: Tree, evaluation: Evaluation) -> NDArray[np.object_]:
+    if not isinstance(tree, Apply) or not names_in(tree) & {"list", "transpose"}:
+        return np.array(evaluation.value(tree, {}), dtype=object)
+    operands = [_entries(operand, evaluation) for operand in tree.operands]
+    if operands_of(tree, "list"):
+        if len({operand.shape for operand in operands}) > 1:
+            raise Unreadable("The rows do not all have the same number of entries.")
+        if operands[0].ndim > 2:
+            raise Unreadable("The brackets are nested deeper than a matrix needs.")
+        return np.stack(operands)
+    if tree.head == "transpose":
+        return operands[0].T
+    several = [operand for operand in operands if operand.size > 1]
+    adds = tree.head in ("+", "-") and len({operand.shape for operand in operands}) == 1
+    scales = tree.head in ("*", "neg") or (tree.head == "/" and operands[1].size == 1)
+    if several and not (adds or (scales and len(several) == 1)):
+        raise Unreadable(RESTATES)
+    entrywise = np.frompyfunc(lambda *xs: evaluation.applied(tree.head, list(xs)), len(operands), 1)
+    return np.array(entrywise(*operands), dtype=object)

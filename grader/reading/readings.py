@@ -1,0 +1,121 @@
+"""Every sensible reading of one typed answer.
+
+Typed maths can be ambiguous: [1 -2] has one entry or two, and 1,234 is near 1 or near 1000.
+The reader does not guess. It returns each reading, and the marker takes the one that fits.
+"""
+
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from grader.errors import PastLimit, Unreadable
+from grader.reading import limits
+from grader.reading.conclusion import HEDGE, conclusion
+from grader.reading.cursor import Cursor, Style
+from grader.reading.spelling import plain
+from grader.reading.statements import Parse, statements
+from grader.reading.tokens import Token, tokenize
+from grader.reading.tree import Tree
+from grader.reading.vocabulary import CONSTANTS, FUNCTIONS, Vocabulary
+
+V = TypeVar("V")
+
+
+@dataclass(frozen=True)
+class Form(Generic[V]):
+    """How to read one sort of answer."""
+
+    parse: Parse
+    value_of: Callable[[Tree], V]
+    agree: Callable[[V, V], bool]
+    vocabulary: Vocabulary
+    styles: Sequence[Style]
+    fits: Callable[[Tree], bool] = lambda tree: True
+    whole: bool = False  # whether numbers are known to have no decimals
+
+
+def readings(text: str, form: Form[V]) -> list[V]:
+    """The likeliest first. Raises `Unreadable` if there is none."""
+    values: list[V] = []
+    failures: list[Unreadable] = []
+    seen: list[list[Tree]] = []
+    for spelt in _number_spellings(_with_times_signs(checked_plain(text), form), form.whole):
+        tokens = tokenize(spelt, _declared(spelt, form.vocabulary))
+        for style in form.styles:
+            try:
+                found = list(statements(Cursor(tokens, style, form.vocabulary.variable), form.parse))
+                trees = conclusion(found, form.vocabulary, form.fits)
+                if trees not in seen:
+                    seen.append(trees)
+                    values.append(_agreed_value(trees, form))
+            except PastLimit:
+                raise
+            except Unreadable as failure:
+                failures.append(failure)
+    if not values:
+        raise failures[0]
+    return values
+
+
+def checked_plain(text: str) -> str:
+    if len(text) > limits.ANSWER_CHARACTERS:
+        raise PastLimit(f"An answer may have at most {limits.ANSWER_CHARACTERS:,} characters.")
+    return plain(text).strip()
+
+
+def _agreed_value(trees: list[Tree], form: Form[V]) -> V:
+    if len(set(trees)) > limits.REPEATS:
+        raise Unreadable(HEDGE)
+    value, *rivals = map(form.value_of, dict.fromkeys(trees))
+    if not all(form.agree(value, rival) for rival in rivals):
+        raise Unreadable(HEDGE)
+    return value
+
+
+def _with_times_signs(text: str, form: Form[V]) -> str:
+    """The letter x multiplies, unless it may be standing in for the variable."""
+    variable = form.vocabulary.variable
+    if variable is None:
+        return re.sub(r"(?<=[\d)}]) ?[xX] ?(?=[-\d(\[{])|(?<=\w) [xX] (?=\d)", "×", text)
+    if variable != "x" and variable in text.rpartition("=")[2]:
+        return re.sub(r"(?<=[\w)\]]) x (?=[\w(\[])|(?<=\))x(?=\()", "×", text)
+    return text
+
+
+def _number_spellings(text: str, whole: bool) -> Iterator[str]:
+    """The text as it is, with its commas as decimal points, and with digits in groups."""
+    marks = r"[,.' _]" if whole else r"[,'_]"
+    grouped = re.sub(
+        rf"(?<![\d.,])[1-9]\d{{0,2}}({marks})\d{{3}}(\1\d{{3}})*(?!\d)",
+        lambda digits: digits[0].replace(digits[1], ""),
+        text,
+    )
+    decimal = re.sub(r"(?<![\d.])(?<!\d,)(\d+),(\d+)(?!\d|[.,]\d)", r"\1.\2", text)
+    yield from dict.fromkeys([grouped, text, decimal] if whole else [text, decimal, grouped])
+
+
+_DEFINED = re.compile(
+    r"(?<![\w^'/])([^\W\d]\w*'?) ?(\(\w\))? ?=(?![=<>])"
+    r"|\b(?:[wW]here|[lL]et|and) (\w)(\(\w\))? (?:is|be)\b"
+)
+
+
+def _declared(text: str, vocabulary: Vocabulary) -> Mapping[str, Token]:
+    """The names that the question declares, and those that the answer defines for itself."""
+    variable = vocabulary.variable
+    declared = {name: Token("function", name, name) for name in vocabulary.definitions}
+    for match in _DEFINED.finditer(text):
+        name, has_parameter = match[1] or match[3], match[2] or match[4]
+        is_ours = name in CONSTANTS or (len(name) > 1 and name.lower() in FUNCTIONS)
+        if text.count(name) > 1 and not is_ours and name.lower() not in _NEVER_NAMES:
+            standard = FUNCTIONS.get(name[:-1], name[:-1]) + "'" if name[-1] == "'" else name
+            declared[name] = Token("function" if has_parameter else "name", standard, name)
+    if variable:
+        declared[variable] = Token("name", variable, variable)
+        if variable == "z":
+            declared["x"] = Token("name", variable, "x")
+    return declared
+
+
+_NEVER_NAMES = ("answer", "total", "result", "ans")

@@ -1,0 +1,95 @@
+"""Answers that are shapes: 4 x 3, (4, 3), R^{4×3}, torch.Size([4, 3]), 4 rows and 3 columns."""
+
+import math
+import operator
+from collections.abc import Sequence
+
+from grader.errors import Unreadable
+from grader.reading import grammar
+from grader.reading.cursor import Cursor, Style
+from grader.reading.numbers import array_of
+from grader.reading.readings import Form, checked_plain, readings
+from grader.reading.spelling import Respelling, respell
+from grader.reading.tokens import CLOSING, OPENING
+from grader.reading.tree import Number, Tree, apply, operands_of
+from grader.reading.vocabulary import Vocabulary
+
+_AND = r"\s*(?:,|,? ?and|by|x|×|with|of)?\s*"
+_IN_WORDS: Sequence[Respelling] = (
+    (rf"(?i)(\d+) col(?:umn)?s?{_AND}(\d+) rows?", r"\2 × \1"),
+    (rf"(?i)(\d+) rows?{_AND}(\d+) col(?:umn)?s?", r"\1 × \2"),
+    (r"(?i)(?<=\d) ?\((?:rows?|col(?:umn)?s?|out\w*|in\w*)\)", ""),
+    (r"(?i)(?<=[\d)])[ -]?(?:by|[x:])[ -]?(?=[\d(])", " × "),
+    (r"(?i)(?<=\d)-?(?:dimensional|dim|d|element|vector|long)\b", " entries"),
+    (r"(?:\S*\s*\bin\s+)?\bR\s*(?:\^|(?=\d))\s*", " = "),
+    (r"(?i)\b(?:TensorShape|Size|shape)\s*(?=[(\[])", ""),
+    (r"(?i)\brow(?: vector)? (?:of|with) (?:length |size )?(\d+)", r"1 × \1"),
+    (r"(?i)\b(column|vector) with\b", r"\1 of"),
+    (r"^\s*=", ""),
+)
+
+
+def read_shape(text: str, name: str) -> list[tuple[int, ...]]:
+    vocabulary = Vocabulary(subjects=frozenset({name.lower()}))
+    form = Form(_shape, _sizes, operator.eq, vocabulary, (Style(),), whole=True)
+    return readings(respell(checked_plain(text), _IN_WORDS), form)
+
+
+def _shape(cursor: Cursor) -> Tree:
+    sizes = _dimensions(cursor)
+    # "4 x 3 = 12 weights" still gives the shape.
+    total = cursor.peek(1).text if cursor.at("=") and cursor.peek(2).text != "×" else ""
+    numbers = [size.value for size in sizes if isinstance(size, Number)]
+    if len(numbers) > 1 and total == str(math.prod(numbers)):
+        cursor.position += 2
+    return apply("list", *sizes)
+
+
+def _dimensions(cursor: Cursor) -> list[Tree]:
+    if cursor.at(*OPENING) and cursor.peek(len(cursor.bracket())).text not in ("×", "*", "+"):
+        return _bracketed(cursor)
+    sizes = [_size(cursor)]
+    while size := cursor.attempt(_next_size):
+        sizes.append(size)
+    # With nothing else to divide them, 4*3 is two sizes. Beside a divider it is arithmetic.
+    is_tuple = cursor.at(",") and cursor.peek(1).text in CLOSING
+    return sizes if len(sizes) > 1 or is_tuple else list(operands_of(sizes[0], "*") or sizes)
+
+
+def _bracketed(cursor: Cursor) -> list[Tree]:
+    cursor.next()
+    with cursor.nested():
+        sizes = _dimensions(cursor)
+    cursor.take(",")
+    cursor.expect(*CLOSING)
+    return sizes
+
+
+def _next_size(cursor: Cursor) -> Tree | None:
+    if cursor.take("×"):
+        return _size(cursor)
+    if cursor.take(",", ";") or (cursor.peek().sort == "number" and cursor.peek().spaced):
+        size = _size(cursor)
+        # In "4 x 3, 4 units with 3 inputs each" the comma starts a remark.
+        return None if cursor.peek().sort == "word" and not cursor.at(*_AFTER_SHAPE) else size
+    return None
+
+
+_AFTER_SHAPE = ("matrix", "vector", "because", "since", "as", "or")
+
+
+def _size(cursor: Cursor) -> Tree:
+    tree = grammar.power(cursor)
+    while cursor.at("*", "+", "-") and (cursor.peek(1).sort == "number" or cursor.peek(1).text == "("):
+        sign, operand = cursor.next().text, grammar.power(cursor)
+        if sign == "*" and operands_of(tree, "+", "-") and cursor.peek(-3).sort == "number":
+            raise Unreadable("Use brackets to show where each size ends, as in (3 + 1) x 4.")
+        tree = apply(sign, tree, operand)
+    return tree
+
+
+def _sizes(tree: Tree) -> tuple[int, ...]:
+    sizes = array_of(tree)
+    if sizes.ndim != 1 or any(size < 0 or size > 1e15 or size % 1 for size in sizes):
+        raise Unreadable("A shape is made of whole numbers, such as 4 x 3.")
+    return tuple(int(size) for size in sizes)

@@ -1,0 +1,154 @@
+"""Respell LaTeX, Unicode and pasted program output in the one plain form that the grammar reads."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Sequence
+
+Respelling = tuple[str, str | Callable[[re.Match[str]], str]]
+
+_SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ᶻˣᵃⁿᵀᐟ"
+
+# These lose their meaning when Unicode is normalised, so they go first.
+_RAISED_AND_DOUBLED: Sequence[Respelling] = (
+    (f"[{_SUPERSCRIPTS}]+", lambda m: "^{" + m[0].replace("ᐟ", "/") + "}"),
+    ("[₀-₉]+", r"_\g<0>"),
+    (r"(\d*)([¼½¾⅐-⅞])", lambda m: f"({m[1]}+{m[2]})" if m[1] else f"({m[2]})"),
+    ("[𝟙𝟏𝕀](?![𝟎-𝟡])", " ind "),
+    ("[´′’‘ʹ]", "'"),
+    ("[\u00ad\u200b-\u200f\u2061\u2062\ufeff]", ""),
+)
+
+_CHARACTERS = str.maketrans(
+    {
+        **dict.fromkeys("−–‐‑‒", "-"),
+        **dict.fromkeys("·⋅∙•∗⊙∘", "*"),
+        **dict.fromkeys("÷⁄∕", "/"),
+        **dict.fromkeys("⨯✕✖", "×"),
+        **dict.fromkeys("≤⩽≦", "<="),
+        **dict.fromkeys("≥⩾≧", ">="),
+        **dict.fromkeys("≈≃≅≡", "="),
+        **dict.fromkeys("→⇒⟹⟶↦", " -> "),
+        **dict.fromkeys("⟨⟦⎡⎢⎣⎛⎜⎝", "["),
+        **dict.fromkeys("⟩⟧⎤⎥⎦⎞⎟⎠", "]"),
+        **dict.fromkeys('"“”`$', ""),
+        **{"—": " -- ", "≠": "!=", "∣": "|", "│": "|", "⊤": "T", "√": " sqrt ", "∞": " inf "},
+        **{"∈": " in ", "∀": " for all ", "∧": " and ", "∨": " or ", "∴": " so ", "∂": "d"},
+        **{"σ": " sigma", "π": " pi ", "Φ": " Phi", "φ": " phi", "ϕ": " phi", "δ": " delta"},
+        **{"θ": " theta", "Θ": " Theta", "α": " alpha ", "β": " beta ", "χ": " chi"},
+    }
+)
+
+_COMMANDS = {
+    **dict.fromkeys(["cdot", "ast", "odot", "circ"], "*"),
+    **dict.fromkeys(["le", "leq", "leqslant"], "<="),
+    **dict.fromkeys(["ge", "geq", "geqslant"], ">="),
+    **dict.fromkeys(["ne", "neq"], "!="),
+    **dict.fromkeys(["approx", "simeq", "equiv", "coloneqq"], "="),
+    **dict.fromkeys(["to", "rightarrow", "Rightarrow", "implies", "mapsto"], " -> "),
+    **dict.fromkeys(["vert", "lvert", "rvert", "mid"], "|"),
+    **dict.fromkeys(["langle", "lbrack", "llbracket"], "["),
+    **dict.fromkeys(["rangle", "rbrack", "rrbracket"], "]"),
+    **dict.fromkeys(["dfrac", "tfrac", "cfrac", "nicefrac"], " frac "),
+    **dict.fromkeys(["top", "intercal"], "T"),
+    **dict.fromkeys(["quad", "qquad", "displaystyle", "textstyle", "rm", "bf", "boxed"], " "),
+    **{"times": "×", "div": "/", "lt": "<", "gt": ">", "prime": "'", "infty": " inf "},
+    **{"lbrace": "{", "rbrace": "}", "land": " and ", "lor": " or ", "forall": " for all "},
+    **{"wedge": " and ", "vee": " or ", "partial": " d", "varphi": " phi", "cr": ";"},
+}
+_FONT = r"(?:text(?:rm|bf|it|tt)?|mbox|operatorname\*?|math[a-z]+|boldsymbol|bm|vec|hat)"
+_BEGIN_MATRIX = r"\\begin\{(?:[bpBv]?matrix|smallmatrix|array)\*?\}(?:\{[lcr| ]+\})?"
+
+
+def _table(opening: str, body: str, closing: str) -> str:
+    """LaTeX ignores line breaks: only & and \\\\ divide a table."""
+    rows = (" ".join(row.split()) for row in re.split(r"\\\\(?:\[\w+\])?", body))
+    return opening + "; ".join(re.sub(r",?\s*&", ", ", row) for row in rows if row) + closing
+
+
+_LATEX: Sequence[Respelling] = (
+    (r"\\(?:left|right)\.|\\(?:left|right|[bB]igg?[lrm]?)(?![a-zA-Z])", ""),
+    (r"(?s)\\begin\{d?cases\*?\}(.*?)\\end\{\w+\*?\}", lambda m: _table("{", m[1], "}")),
+    (rf"(?s)\\\{{\s*{_BEGIN_MATRIX}(.*?)\\end\{{\w+\*?\}}", lambda m: _table("{", m[1], "}")),
+    (rf"(?s){_BEGIN_MATRIX}(.*?)\\end\{{\w+\*?\}}", lambda m: _table("[", m[1], "]")),
+    (r"\\(?:begin|end)\{(?:align|equation|gather|split)\w*\*?\}|&(?=\s*(?:=|\\approx))", ""),
+    (r"\\\\", "\n"),
+    (r"\\[()\[\]!]", ""),
+    (r"\\[,;: ]", " "),
+    (r"\\([{}%_&])", r"\1"),
+    (r"(?<=\d)\{,\}(?=\d)", ","),
+    (r"\\(?:math(?:bbm?|bf|ds)|bm|boldsymbol)\s*(?:\{\s*[1I]\s*\}|[1I])", " ind "),
+    (rf"\\{_FONT}\s*\{{([^{{}}]*)\}}", r" \1 "),
+    (rf"\\{_FONT}(?![a-zA-Z])", " "),
+    (r"(\\[dt]?frac)\s*(\d)\s*(\d|[a-z])?", lambda m: f"{m[1]}{{{m[2]}}} {m[3] or ''} "),
+    (r"\\([a-zA-Z]+)", lambda m: _COMMANDS.get(m[1], f" {m[1]}")),
+    (r"\^\s*(?:'|\{\s*'\s*\})", "'"),
+)
+
+_MODULES = "np|numpy|math|torch|tf|nn|F|functional|jnp|jax|scipy|special|stats|sp|sym|sympy|Math"
+_OPTIONS = "dtype|device|grad_fn|requires_grad|shape"
+_PROGRAM_TEXT: Sequence[Respelling] = (
+    (r"(?m)^\s*(?:>>>|Out\s*\[\d+\]:|def \w+\(\w+\):|(?:import|from) \w.*)", ""),
+    (r"\blambda\s+\w\s*:|@\(\w\)|\breturn\b", " "),
+    (r"(?s)<tf\.Tensor:.*?numpy=(.*)>", r"\1"),
+    (rf",\s*(?:{_OPTIONS})\s*=\s*(?:<[^<>]*>|'[^']*'|\([\d, ]*\)|[\w.]+)(?=\s*[,)])", ""),
+    (rf"(?<![a-zA-Z_.])(?:(?:{_MODULES})\.)+(?=[a-zA-Z])", ""),
+    (r"\bnorm\.(?=[cp]df)", "norm"),
+    (r"\.(?:astype|to|type)\([\w.']*\)|\.(?:float|double|int|long|item|tolist)\(\)", ""),
+    (r"\b(ones|zeros)\((?:(\w)\.shape|(?:len|size|shape)\((\w)\))\)", r"\1_like(\2\3)"),
+    (r"(?i)\bleaky[ -]?relu", "leaky_relu"),
+    (r"(?<!\d)\.(?=[*/^])", ""),
+    (r"\*\*", "^"),
+    (r"=>|-->", "->"),
+    (r":=|~=(?=\s*[-\d\[(])|=~", "="),
+    (r"<>|=/=", "!="),
+    (r"=<", "<="),
+    (r"&&", "&"),
+    # One row of a matrix between bars, and a vector in angle brackets.
+    (r"(?m)^[ \t]*\|([-+\d., \t]*\d[ ,\t]+[-+\d., \t]*\d\.?)[ \t]*\|[ \t]*$", r"[\1]"),
+    (r"(?<![\w)])<([-+\d./, ]+)>", r"[\1]"),
+)
+
+_PHRASES: Sequence[Respelling] = (
+    (r"(?i)\b(?:is )?(?:greater|more|bigger|larger) than or equal to\b", ">="),
+    (r"(?i)\b(?:is )?(?:less|smaller) than or equal to\b", "<="),
+    (r"(?i)\b(?:is )?(?:(?:greater|more|bigger|larger) than|above(?= (?:-?\d|zero)))", ">"),
+    (r"(?i)\b(?:is )?(?:(?:less|smaller) than|below(?= (?:-?\d|zero)))", "<"),
+    (r"(?i)\bis at least\b", ">="),
+    (r"(?i)\bis at most\b", "<="),
+    (r"(?i)\b(?:is )?not equal to\b", "!="),
+    (r"(?i)\b(?:is )?equal to\b", "="),
+    (r"(?i)\bnon[- ](?=negative|positive|zero)", "non"),
+    (r"(?i)\b(?:not (?:defined|differentiable)|non-?differentiable)\b", "undefined"),
+    (r"(?i)\b(?:does(?: not|n't) exist|dne|undef|nan)\b", "undefined"),
+    (r"(?i)\b(?:(?:every|any)where else|elsewhere|in all other cases|o/w|o\.w\.)", "otherwise"),
+    (r"(?i)\bif not\b(?!\s*[(\w])", "otherwise"),
+    (r"(?i)\b(?:elif|elseif)\b", "else if"),
+    (r"(?i)\b(?:i\.e\.?|that is|which (?:is|equals|gives)|equivalently)(?!\w),?", " ie "),
+    (r"(?i)\b(?:approx|ca)\.", "about "),
+    (r"(?i)\b(?:times|multiplied by)\b", "*"),
+    (r"(?i)\bdivided by\b", "/"),
+    (r"(?i)\bplus\b", "+"),
+    (r"(?i)\bminus\b", "-"),
+    (r"(?i) squared\b", "^2"),
+    (r"(?i) cubed\b", "^3"),
+    (r"(?i) transposed?\b", "^T"),
+)
+
+
+def plain(text: str) -> str:
+    text = unicodedata.normalize("NFKC", respell(text, _RAISED_AND_DOUBLED))
+    return respell(text.translate(_CHARACTERS), (*_LATEX, *_PROGRAM_TEXT, *_PHRASES))
+
+
+def respell(text: str, respellings: Sequence[Respelling]) -> str:
+    for pattern, replacement in respellings:
+        # Long runs of blanks would make some of the patterns slow, and never carry meaning.
+        text = re.sub(pattern, replacement, _BLANKS.sub(_one_blank, text))
+    return text
+
+
+_BLANKS = re.compile(r"\s{2,}")
+
+
+def _one_blank(blanks: re.Match[str]) -> str:
+    return "\n" if "\n" in blanks[0] else " "

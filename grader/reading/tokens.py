@@ -1,0 +1,112 @@
+"""Cut plain text into tokens, telling the names of maths from the words of prose."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from grader.reading.vocabulary import CONSTANTS, FUNCTIONS
+
+Sort = Literal["number", "name", "function", "word", "symbol"]
+
+
+@dataclass(frozen=True)
+class Token:
+    sort: Sort
+    text: str  # in its standard spelling: "sigmoid" for σ, and words in lower case
+    typed: str
+    spaced: bool = False  # whether a blank comes before it
+
+
+END = Token("symbol", "", "")
+OPENING, CLOSING = ("(", "[", "{"), (")", "]", "}")
+
+_TOKEN = re.compile(
+    r"""(?P<blank>[^\S\n]*)(?:
+      (?P<number>(?:\d+\.\d+|\d+\.(?![^\W\de])|\d+|(?<![\w)\]}])\.\d+)(?:[eE][-+]?\d+)?)
+    | (?P<word>[^\W\d_]+'(?:s|t|m|re|ve)\b(?<![fg]'s)|[^\W\d_](?:[^\W_]|_(?=[^\W_]))*'*)
+    | (?P<symbol><=|>=|==|!=|->|--(?=\s)|//|\.\.\.|\S|\n))""",
+    re.VERBOSE,
+)
+_NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve"
+_NUMBERS = {word: str(value) for value, word in enumerate(_NUMBER_WORDS.split())}
+# Everyday words that are functions only before a bracket, or never (although a + s spells one).
+_ALSO_PROSE = re.compile(
+    "where|step|negative|less|greater|power|square|add|matrix|array|tensor|identity|sign|round"
+    "|max|min|maximum|minimum|divide|multiply|subtract|double|absolute|indicator|threshold|i"
+)
+_PROSE = re.compile("as|at|is|it|if|in|so|see|use|be|we|he|us|an|to|of|or|on|by|the|has|get|ie")
+_CARRIES_ON = ("+", "-", "*", "/", "×", "^", "=", ",", "\n", *OPENING)
+_CONTINUES = ("+", "*", "/", "×", "^", "=", *CLOSING)
+
+
+def tokenize(text: str, declared: Mapping[str, Token]) -> list[Token]:
+    """`declared` holds the names of the question and of the answer itself, which shadow ours."""
+    lexicon = {**_LEXICON, **declared}
+    tokens: list[Token] = []
+    for match in _TOKEN.finditer(text):
+        if match["word"]:
+            first, *rest = _word(match["word"], text[match.end() :].lstrip(" ")[:1], lexicon)
+        else:
+            typed = match["number"] or match["symbol"]
+            first, rest = Token("number" if match["number"] else "symbol", typed, typed), []
+        tokens += [replace(first, spaced=bool(match["blank"])), *rest]
+    return list(_join_broken_lines(tokens))
+
+
+_LEXICON = {
+    **{typed: Token("function", name, typed) for typed, name in FUNCTIONS.items()},
+    **{name: Token("name", name, name) for name in CONSTANTS},
+    **{word: Token("number", digits, word) for word, digits in _NUMBERS.items()},
+    "infinity": Token("name", "inf", "infinity"),
+}
+
+
+def _word(word: str, following: str, lexicon: Mapping[str, Token]) -> list[Token]:
+    lower = word.lower()
+    is_prose = _PROSE.fullmatch(lower) or (
+        _ALSO_PROSE.fullmatch(lower) and following not in (*OPENING, "_")
+    )
+    if not is_prose:
+        if tokens := _run_together(word, lexicon):
+            return tokens
+        stem = word.rstrip("'")
+        if stem != word and (tokens := _run_together(stem, lexicon)):
+            return [*tokens, Token("symbol", "'", "'")]
+    return [Token("word", lower, word)]
+
+
+def _run_together(word: str, lexicon: Mapping[str, Token]) -> list[Token] | None:
+    """A known name, or a few of them typed with no gap: ze, zsigmoid, tanhz."""
+    if token := lexicon.get(word) or lexicon.get(word.lower()):
+        return [replace(token, typed=word)]
+    if subscripted := re.fullmatch(r"(log|ind|I|chi)_(\w+)", word):
+        name, subscript = subscripted.groups()
+        below = Token("number" if subscript.isdecimal() else "name", subscript, subscript)
+        return [lexicon[name], Token("symbol", "_", "_"), below]
+    if len(word) > _LONGEST_RUN:
+        return None
+    # Such a run has a variable at one end; otherwise English would often spell one.
+    letters = {name for name, token in lexicon.items() if len(name) == 1 and token.sort == "name"}
+    if word[0] in letters and word[0] != "e" and (rest := _run_together(word[1:], lexicon)):
+        return [lexicon[word[0]], *rest] if rest[0].sort != "number" else None
+    if word[-1] in letters - {"e"} and (start := lexicon.get(word[:-1])):
+        return [start, lexicon[word[-1]]] if start.sort != "number" else None
+    return None
+
+
+_LONGEST_RUN = 20
+
+
+def _join_broken_lines(tokens: list[Token]) -> Iterator[Token]:
+    """Drop the line breaks that fall in the middle of a sum or a chain."""
+    joined = False
+    for i, token in enumerate(tokens):
+        if token.text == "\n":
+            after, second = [*tokens[i + 1 : i + 3], END, END][:2]
+            subtracts = after.text == "-" and second.sort != "word" and second.spaced
+            if i == 0 or tokens[i - 1].text in _CARRIES_ON or after.text in _CONTINUES or subtracts:
+                joined = True
+                continue
+        yield replace(token, spaced=True) if joined else token
+        joined = False

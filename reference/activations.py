@@ -1,0 +1,84 @@
+"""Activation functions. Each has one SymPy definition, from which all else is derived."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import sympy
+from numpy.typing import ArrayLike
+from sympy import Piecewise, Rational, erf, exp, log, sqrt, tanh
+
+from reference.arrays import Array
+
+z = sympy.Symbol("z", real=True)
+
+
+@dataclass(frozen=True)
+class Activation:
+    """A function that a layer applies to each entry of its pre-activation."""
+
+    # A thunk, as building every definition would slow each start of the program.
+    define: Callable[[], sympy.Expr]
+
+    @cached_property
+    def expression(self) -> sympy.Expr:
+        return self.define()
+
+    @cached_property
+    def derivative(self) -> "Activation":
+        return Activation(lambda: self.expression.diff(z))
+
+    def __call__(self, values: ArrayLike) -> Array:
+        array = np.asarray(values, dtype=np.float64)
+        return np.array([self._at(entry) for entry in array.ravel().tolist()]).reshape(array.shape)
+
+    def _at(self, entry: float) -> float:
+        try:
+            return float(self._in_floats(entry))
+        except OverflowError:
+            # e^1000 is past a float, although sigmoid(-1000) and softplus(1000) are not.
+            return float(self.expression.subs(z, entry))
+
+    @cached_property
+    def _in_floats(self) -> Callable[[float], float]:
+        function: Callable[[float], float] = sympy.lambdify(
+            z, self.expression, "math", docstring_limit=0
+        )
+        return function
+
+
+def _sigmoid() -> sympy.Expr:
+    return 1 / (1 + exp(-z))
+
+
+ELEMENTWISE = {
+    "sigmoid": Activation(_sigmoid),
+    "tanh": Activation(lambda: tanh(z)),
+    "relu": Activation(lambda: Piecewise((z, z > 0), (0, True))),
+    "threshold": Activation(lambda: Piecewise((1, z >= 0), (0, True))),
+    "identity": Activation(lambda: z),
+    "leaky_relu": Activation(lambda: Piecewise((z, z > 0), (Rational(1, 100) * z, True))),
+    "elu": Activation(lambda: Piecewise((z, z > 0), (exp(z) - 1, True))),
+    "softplus": Activation(lambda: log(1 + exp(z))),
+    "swish": Activation(lambda: z * _sigmoid()),
+    "gelu": Activation(lambda: z * (1 + erf(z / sqrt(2))) / 2),
+}
+ACTIVATIONS = (*ELEMENTWISE, "softmax")
+
+_THRESHOLD_OFF_AT_ZERO = Activation(lambda: 1 - ELEMENTWISE["threshold"].expression.subs(z, -z))
+
+
+def softmax(values: ArrayLike) -> Array:
+    """Along the last axis. Subtracting the largest entry changes nothing, and cannot overflow."""
+    array = np.asarray(values, dtype=np.float64)
+    powers = np.exp(array - array.max(axis=-1, keepdims=True))
+    return np.asarray(powers / powers.sum(axis=-1, keepdims=True))
+
+
+def activation(name: str, threshold_at_zero: int = 1) -> Callable[[ArrayLike], Array]:
+    if name not in ACTIVATIONS:
+        raise ValueError(f"unknown activation {name!r}; choose from {', '.join(ACTIVATIONS)}")
+    if name == "threshold" and threshold_at_zero == 0:
+        return _THRESHOLD_OFF_AT_ZERO
+    return softmax if name == "softmax" else ELEMENTWISE[name]

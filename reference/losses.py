@@ -1,0 +1,38 @@
+"""The loss of one prediction `y` against its target `t`. Logarithms are natural."""
+
+from typing import Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from reference.arrays import Array, shaped
+
+SquaredErrorForm = Literal["half_sum", "sum", "mean"]
+
+
+def squared_error(y: ArrayLike, t: ArrayLike, form: SquaredErrorForm = "half_sum") -> float:
+    prediction, target = _pair(y, t)
+    factor = squared_error_factor(form, prediction.size)
+    return float(factor * np.sum((prediction - target) ** 2))
+
+
+def squared_error_factor(form: SquaredErrorForm, outputs: int) -> float:
+    return {"half_sum": 1 / 2, "sum": 1, "mean": 1 / outputs}[form]
+
+
+def cross_entropy(y: ArrayLike, t: ArrayLike) -> float:
+    prediction, target = _pair(y, t)
+    counted = target != 0  # 0 log 0 is 0
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return float(-np.sum(target[counted] * np.log(prediction[counted])))
+
+
+def binary_cross_entropy(y: ArrayLike, t: ArrayLike) -> float:
+    """Summed over the outputs, each of which is its own yes/no prediction."""
+    prediction, target = _pair(y, t)
+    return cross_entropy(prediction, target) + cross_entropy(1 - prediction, 1 - target)
+
+
+def _pair(y: ArrayLike, t: ArrayLike) -> tuple[Array, Array]:
+    prediction = shaped(y, (np.size(y),), "the prediction")
+    return prediction, shaped(t, prediction.shape, "the target")

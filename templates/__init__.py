@@ -1,0 +1,1 @@
+"""Jinja templates of the handout and the feedback."""
