@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Literal, get_args
 
 import numpy as np
 import sympy
@@ -64,7 +65,11 @@ ELEMENTWISE = {
     "swish": Activation(lambda: z * _sigmoid()),
     "gelu": Activation(lambda: z * (1 + erf(z / sqrt(2))) / 2),
 }
-ACTIVATIONS = (*ELEMENTWISE, "softmax")
+ActivationName = Literal[
+    "sigmoid", "tanh", "relu", "threshold", "identity", "softmax",
+    "leaky_relu", "elu", "softplus", "swish", "gelu",
+]  # fmt: skip
+ACTIVATIONS: tuple[str, ...] = get_args(ActivationName)
 
 _THRESHOLD_OFF_AT_ZERO = Activation(lambda: 1 - ELEMENTWISE["threshold"].expression.subs(z, -z))
 

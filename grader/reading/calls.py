@@ -52,7 +52,9 @@ def applied(function: str, operands: list[Tree]) -> Tree:
         listed = operands_of(operands[0], "list") if len(operands) == 1 else operands
         if len(listed) > 1:
             return apply(function, *listed)
-    elif len(operands) == 1 and all(function != short or short in ("log", "threshold") for short, _ in SHORTHANDS):
+    elif len(operands) == 1 and all(
+        function != short or short in ("log", "threshold") for short, _ in SHORTHANDS
+    ):
         return apply(function, *operands)
     raise Unreadable(f"{function} cannot take {len(operands)} operand(s).")
 
@@ -60,7 +62,9 @@ def applied(function: str, operands: list[Tree]) -> Tree:
 def _operands(cursor: Cursor, function: Token) -> list[Tree]:
     if cursor.at(*OPENING) and not _multiplies_bracket(cursor, function):
         return lists.operands(cursor)
-    if not cursor.at(*OPENING) and (_at_operand(cursor) or (function.text == "exp" and cursor.at("-"))):
+    if not cursor.at(*OPENING) and (
+        _at_operand(cursor) or (function.text == "exp" and cursor.at("-"))
+    ):
         tree = grammar.signed(cursor)
         while cursor.peek().sort == "name" and not cursor.peek().spaced:
             tree = apply("*", tree, grammar.power(cursor))  # tanh 2z
@@ -86,7 +90,10 @@ def _multiplies_bracket(cursor: Cursor, function: Token) -> bool:
     inside = cursor.bracket()
     return prose.at_aside(cursor) or any(
         token.text == function.text
-        and (after.text in (")", "]", "}", "+", "-", "*") or (after.text == "^" and i + 4 == len(inside)))
+        and (
+            after.text in (")", "]", "}", "+", "-", "*")
+            or (after.text == "^" and i + 4 == len(inside))
+        )
         for i, (token, after) in enumerate(zip(inside, inside[1:], strict=False))
     )
 

@@ -88,7 +88,9 @@ def _guard(cursor: Cursor) -> Tree | None:
         return guard
     if cursor.take(*_OTHERWISE):
         # In "0, otherwise 1" the word belongs to the 1.
-        follows = cursor.peek().sort in ("number", "name", "function") and not cursor.at("undefined")
+        follows = cursor.peek().sort in ("number", "name", "function") and not cursor.at(
+            "undefined"
+        )
         return None if follows else _ANY_OTHER
     keyword = cursor.take(*_IF)
     if keyword is None:
@@ -107,10 +109,16 @@ def at_bracketed_guard(cursor: Cursor) -> bool:
     if cursor.peek(1).text in ("if", "when", "for", *_OTHERWISE):
         return any(token.text in (*COMPARISONS, *_OTHERWISE) for token in inside)
     texts = [token.text for token in cursor.tokens]
-    tests = [i for i, text in enumerate(texts) if text == "(" and texts[i + 2 : i + 3] and texts[i + 2] in COMPARISONS]
+    tests = [
+        i
+        for i, text in enumerate(texts)
+        if text == "(" and texts[i + 2 : i + 3] and texts[i + 2] in COMPARISONS
+    ]
     ends = [texts[i + 5 : i + 6] for i in tests]
-    return cursor.position in tests and len(tests) > 1 and all(
-        not end or end[0] in (*_BETWEEN_PIECES, "}") for end in ends
+    return (
+        cursor.position in tests
+        and len(tests) > 1
+        and all(not end or end[0] in (*_BETWEEN_PIECES, "}") for end in ends)
     )
 
 

@@ -69,7 +69,9 @@ class _Pair:
     answer: Tree
     truth: Tree
     budget: Budget = field(default_factory=Budget)
-    _looks: dict[tuple[int, float, int], tuple[Real | None, list[Any]]] = field(default_factory=dict)
+    _looks: dict[tuple[int, float, int], tuple[Real | None, list[Any]]] = field(
+        default_factory=dict
+    )
 
     def look(self, formula: Tree, z: float, digits: int) -> tuple[Real | None, list[Any]]:
         """The formula's value at z, and the branches that lead to it."""
@@ -130,6 +132,8 @@ class _Pair:
             nearby = (rounded * (1 - 1e-9), rounded, rounded * (1 + 1e-9))
             if all(self.branches(point) == self.branches(z) for point in nearby):
                 found = self.difference_at(rounded)
-                if found and (found.first is None) == (self.look(self.answer, z, _DIGITS)[0] is None):
+                if found and (found.first is None) == (
+                    self.look(self.answer, z, _DIGITS)[0] is None
+                ):
                     return found
         return None

@@ -108,10 +108,15 @@ class Cursor:
             unclosed = sum((t.text in OPENING) - (t.text in CLOSING) for t in self.tokens) > 0
             return Unreadable("A bracket is not closed." if unclosed else "The answer stops short.")
         if token.text in CLOSING:
-            return Unreadable(f"The “{typed}” closes no bracket, or something is missing before it.")
+            return Unreadable(
+                f"The “{typed}” closes no bracket, or something is missing before it."
+            )
         if token.sort != "word":
-            return Unreadable(f"“{typed}” was not expected after “{self.peek(-1).typed[:30]}”."
-                              if self.position else f"An answer cannot start with “{typed}”.")
+            return Unreadable(
+                f"“{typed}” was not expected after “{self.peek(-1).typed[:30]}”."
+                if self.position
+                else f"An answer cannot start with “{typed}”."
+            )
         if len(typed) > 3 and (guess := nearest(typed, FUNCTIONS, cutoff=0.8)) not in (None, typed):
             return Unreadable(f"“{typed}” is not a known name. Did you mean {guess}?")
         wanted = f"in terms of {self.variable}" if self.variable else "in numbers"

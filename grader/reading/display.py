@@ -1,9 +1,11 @@
-"""Write a tree out again, as text and as LaTeX, so that students see how they were read."""
+"""Write a value out again, as text and as LaTeX, so that students see how they were read."""
 
+import re
 from decimal import Context, Decimal
 from fractions import Fraction
 
 from grader.reading.tree import COMPARISONS, Apply, Name, Number, Tree, pieces
+from reference.arrays import Array
 
 # How tightly each operator binds. Functions and numbers bind tightest.
 _BINDING = {
@@ -26,6 +28,27 @@ def decimal(value: float, places: int = 10) -> str:
     return f"{digits:f}"
 
 
+def array_as_text(array: Array, places: int) -> str:
+    if array.size == 1:
+        return decimal(array.item(), places)
+    entries = array.ravel() if array.size in array.shape else array
+    return f"[{', '.join(array_as_text(entry, places) for entry in entries)}]"
+
+
+def array_as_latex(array: Array, places: int) -> str:
+    """A flat vector is set as a row."""
+    if array.size == 1:
+        return _scientific(decimal(array.item(), places))
+    rows = array.reshape(-1, array.shape[-1])
+    body = r" \\ ".join(" & ".join(array_as_latex(x, places) for x in row) for row in rows)
+    return rf"\begin{{bmatrix}} {body} \end{{bmatrix}}"
+
+
+def _scientific(digits: str) -> str:
+    mantissa, _, scale = digits.partition("e")
+    return rf"{mantissa} \cdot 10^{{{int(scale)}}}" if scale else digits
+
+
 def as_text(tree: Tree) -> str:
     if isinstance(tree, Number):
         return _exact(tree.value)
@@ -43,7 +66,9 @@ def as_text(tree: Tree) -> str:
         return ("-" if tree.head == "neg" else "not ") + _text(tree.operands[0], binding + 1)
     left, right = tree.operands
     sign = tree.head if binding >= _BINDING["*"] else f" {tree.head} "
-    return _text(left, binding + (tree.head in ("^", *COMPARISONS))) + sign + _text(right, binding + 1)
+    return (
+        _text(left, binding + (tree.head in ("^", *COMPARISONS))) + sign + _text(right, binding + 1)
+    )
 
 
 def _text(tree: Tree, least_binding: int) -> str:
@@ -53,17 +78,16 @@ def _text(tree: Tree, least_binding: int) -> str:
 def as_latex(tree: Tree) -> str:
     if isinstance(tree, Number):
         above, _, below = _exact(tree.value).partition("/")
-        mantissa, _, scale = above.partition("e")
-        if scale:
-            return rf"{mantissa} \cdot 10^{{{int(scale)}}}"
-        return rf"\frac{{{above}}}{{{below}}}" if below else above
+        return rf"\frac{{{above}}}{{{below}}}" if below else _scientific(above)
     if isinstance(tree, Name):
         return _LATEX.get(tree.name, tree.name)
     first, last = tree.operands[0], tree.operands[-1]
     match tree.head:
         case "cases":
             rows = (
-                as_latex(value) + " & " + (rf"\text{{if }} {as_latex(c)}" if c else r"\text{otherwise}")
+                as_latex(value)
+                + " & "
+                + (rf"\text{{if }} {as_latex(c)}" if c else r"\text{otherwise}")
                 for value, c in pieces(tree)
             )
             return r"\begin{cases} " + r" \\ ".join(rows) + r" \end{cases}"
@@ -73,7 +97,8 @@ def as_latex(tree: Tree) -> str:
             return f"{{{_latex(first, _ATOM)}}}^{{{as_latex(last)}}}"
         case "*":
             right = _latex(last, _BINDING["*"])
-            sign = r" \cdot " if right[0].isdigit() or right.startswith((r"\frac", "{")) and not right.startswith("{e}") else r" \, "
+            # Side by side, 2 and 3 would read as 23, and 2 and a fraction as a mixed number.
+            sign = r" \cdot " if re.match(r"\{?\d|\\frac", right) else r" \, "
             return _latex(first, _BINDING["neg"]) + sign + right
         case "neg" | "not":
             return ("-" if tree.head == "neg" else r"\text{not }") + _latex(first, _BINDING["*"])
@@ -83,7 +108,9 @@ def as_latex(tree: Tree) -> str:
             return rf"\left| {as_latex(first)} \right|"
         case sign if sign in _BINDING:
             tighter = _BINDING["*"] if sign in ("+", "-") else _BINDING[sign] + 1
-            return f"{_latex(first, _BINDING[sign])} {_LATEX.get(sign, sign)} {_latex(last, tighter)}"
+            return (
+                f"{_latex(first, _BINDING[sign])} {_LATEX.get(sign, sign)} {_latex(last, tighter)}"
+            )
     name = _LATEX.get(tree.head, rf"\mathrm{{{tree.head.replace('_', '')}}}")
     return name + _bracketed(", ".join(map(as_latex, tree.operands)))
 

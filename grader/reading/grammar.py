@@ -93,7 +93,9 @@ def _at_factor(cursor: Cursor) -> bool:
         return token.text == "1" and cursor.peek(1).text in ("_", "[", "{")
     if token.text == "|":
         bars_before = sum(t.text == "|" for t in cursor.tokens[: cursor.position])
-        return bars_before % 2 == 0 and any(t.text == "|" for t in cursor.tokens[cursor.position + 1 :])
+        return bars_before % 2 == 0 and any(
+            t.text == "|" for t in cursor.tokens[cursor.position + 1 :]
+        )
     if token.text in OPENING:
         return not prose.at_aside(cursor) and not cases.at_bracketed_guard(cursor)
     is_maths = token.sort in ("name", "function") and token.text not in ("undefined", "where")

@@ -46,7 +46,9 @@ def entries(cursor: Cursor, lone_entry_is_list: bool = False) -> Tree:
     if len(rows) > 1:
         if all(len(row) == 1 for row in rows):
             column = [row[0] for row in rows]
-            return apply("list", *(e if operands_of(e, "list") else apply("list", e) for e in column))
+            return apply(
+                "list", *(e if operands_of(e, "list") else apply("list", e) for e in column)
+            )
         if len({len(row) for row in rows}) > 1 and _is_wrapped(rows):
             return apply("list", *(entry for row in rows for entry in row))
         return apply("list", *(apply("list", *row) for row in rows))

@@ -71,8 +71,10 @@ def at_aside(cursor: Cursor) -> bool:
 
 def _is_cases(inside: Sequence[Token]) -> bool:
     """(1 if z > 0 else 0) has words, but is a factor."""
-    return inside[1:2] != [] and inside[1].sort != "word" and any(
-        token.text in ("<", "<=", ">", ">=") for token in inside
+    return (
+        inside[1:2] != []
+        and inside[1].sort != "word"
+        and any(token.text in ("<", "<=", ">", ">=") for token in inside)
     )
 
 
@@ -84,13 +86,20 @@ def at_dash(cursor: Cursor) -> bool:
         return False
     if not cursor.variable:
         return second.text not in (*_OPERATORS, "(")
-    return second.sort != "symbol" and len(first.text) > 1 and second.text not in (*DEFINES, "else", "for", "when", "otherwise")
+    return (
+        second.sort != "symbol"
+        and len(first.text) > 1
+        and second.text not in (*DEFINES, "else", "for", "when", "otherwise")
+    )
 
 
 def at_phrase(cursor: Cursor) -> bool:
     """Whether a name here starts a phrase, as in "0.73 sigmoid output"."""
-    return cursor.peek().spaced and cursor.peek().sort == "function" and not cursor.variable and (
-        cursor.peek(1).sort == "word" or cursor.peek(1).text in ("", "\n")
+    return (
+        cursor.peek().spaced
+        and cursor.peek().sort == "function"
+        and not cursor.variable
+        and (cursor.peek(1).sort == "word" or cursor.peek(1).text in ("", "\n"))
     )
 
 

@@ -44,7 +44,9 @@ def readings(text: str, form: Form[V]) -> list[V]:
         tokens = tokenize(spelt, _declared(spelt, form.vocabulary))
         for style in form.styles:
             try:
-                found = list(statements(Cursor(tokens, style, form.vocabulary.variable), form.parse))
+                found = list(
+                    statements(Cursor(tokens, style, form.vocabulary.variable), form.parse)
+                )
                 trees = conclusion(found, form.vocabulary, form.fits)
                 if trees not in seen:
                     seen.append(trees)

@@ -80,7 +80,9 @@ _AFTER_SHAPE = ("matrix", "vector", "because", "since", "as", "or")
 
 def _size(cursor: Cursor) -> Tree:
     tree = grammar.power(cursor)
-    while cursor.at("*", "+", "-") and (cursor.peek(1).sort == "number" or cursor.peek(1).text == "("):
+    while cursor.at("*", "+", "-") and (
+        cursor.peek(1).sort == "number" or cursor.peek(1).text == "("
+    ):
         sign, operand = cursor.next().text, grammar.power(cursor)
         if sign == "*" and operands_of(tree, "+", "-") and cursor.peek(-3).sort == "number":
             raise Unreadable("Use brackets to show where each size ends, as in (3 + 1) x 4.")

@@ -100,7 +100,9 @@ def _opens_rival(cursor: Cursor) -> bool | None:
     """ "or maybe 4", but not "or so I think"."""
     if not cursor.position or not cursor.take(*prose.HEDGES):
         return None
-    cursor.skip(*prose.HEDGES, *prose.FILLERS, "is", "also", "else", "even", "rather", ",", ":", ".")
+    cursor.skip(
+        *prose.HEDGES, *prose.FILLERS, "is", "also", "else", "even", "rather", ",", ":", "."
+    )
     at_maths = cursor.peek().sort in ("number", "name", "function") or cursor.at(*"([{-|")
     return at_maths or None
 
@@ -146,7 +148,9 @@ def _pass_remark(cursor: Cursor) -> None:
             f"Write pieces like this: 1 if {cursor.variable} > 0, 0 otherwise."
         )
     start, depth = cursor.position, 0
-    while not cursor.at("", "\n") and (depth or not cursor.at(*CLOSING) or cursor.position == start):
+    while not cursor.at("", "\n") and (
+        depth or not cursor.at(*CLOSING) or cursor.position == start
+    ):
         depth += cursor.at(*"([{") - cursor.at(*CLOSING)
         after_stop = cursor.next().text in (".", ",", ";", "so")
         here = cursor.position
@@ -187,7 +191,9 @@ def _take_word_for_equals(cursor: Cursor, value: Tree | Unreadable) -> bool:
 
 def _pass_units(cursor: Cursor) -> None:
     """Pass words such as "layers" or "everywhere" that follow a value and leave it as it is."""
-    while not (cursor.at(*_ENDS, *_SEPARATORS, *prose.LINKS, *_TURNS, "be") or prose.at_dash(cursor)):
+    while not (
+        cursor.at(*_ENDS, *_SEPARATORS, *prose.LINKS, *_TURNS, "be") or prose.at_dash(cursor)
+    ):
         if cursor.at("(") and cursor.peek().spaced:
             return
         if prose.at_aside(cursor):

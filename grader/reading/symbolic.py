@@ -140,7 +140,9 @@ def _product(expression: sympy.Expr) -> Tree:
             below += [number(factor.q)] * (factor.q != 1)
         elif factor.is_Pow:
             inverted = factor.exp.is_negative
-            (below if inverted else above).append(_power(factor.base, abs(factor.exp) if inverted else factor.exp))
+            (below if inverted else above).append(
+                _power(factor.base, abs(factor.exp) if inverted else factor.exp)
+            )
         else:
             above.append(from_sympy(factor))
     numerator = _chain("*", above or [number(1)])

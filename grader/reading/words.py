@@ -10,7 +10,7 @@ UNDEFINED = "undefined"
 _MEANINGS = {
     "yes": r"yes|y|yeah|yep|true_?|t|it is(?= *(?:$|[.,;(]|because|since))",
     "no": r"no|n|nope|false_?|f|it(?: is not|'s not| isn't)(?= *(?:$|[.,;(]|because|since))",
-    UNDEFINED: r"undefined|n/a|not applicable|not well[- ]defined|ill-defined",
+    UNDEFINED: r"undefined|n/a|not applicable|not well[- ]defined|ill-defined|infinite(?:ly many)?|inf(?:inity)?",
 }
 _WORD = "|".join(f"(?P<{meaning}>{words})" for meaning, words in reversed(_MEANINGS.items()))
 
@@ -31,6 +31,10 @@ _LATER = re.compile(
     r"(?= *(?:$|[.,;!?)])| (?:if|because|since|otherwise|depending|when)\b)",
     re.IGNORECASE | re.MULTILINE,
 )
+
+
+def opens_with_word(text: str) -> bool:
+    return bool(_OPENING.match(checked_plain(text)))
 
 
 def read_word(text: str, quality: str = "") -> str | None:

@@ -1,0 +1,8 @@
+format: 1
+title: Homework 3
+feedback: hint
+questions:
+  - {id: q1, kind: shapes, ask: [W1, b1, W2, W3, layers, parameters], points: 3}
+  - {id: q2, kind: forward, sizes: [2, 3, 2], hidden: relu, output: softmax, loss: cross_entropy}
+  - {id: q3, kind: derivative, function: {one_of: [sigmoid, tanh]}, points: 2}
+  - {id: q4, kind: architecture}

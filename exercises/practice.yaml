@@ -1,0 +1,10 @@
+format: 1
+title: Practice with new numbers and worked solutions
+feedback: solution
+questions:
+  - {id: q1, kind: shapes}
+  - {id: q2, kind: architecture}
+  - {id: q3, kind: forward, hidden: {one_of: [relu, tanh, sigmoid]}, loss: squared_error}
+  - {id: q4, kind: forward, sizes: [2, 2, 3], loss: cross_entropy}
+  - {id: q5, kind: derivative, function: {one_of: [softplus, swish, elu, leaky_relu, tanh(2z)]}}
+  - {id: q6, kind: derivative, function: {one_of: [sigmoid, tanh]}, in_terms_of: a}

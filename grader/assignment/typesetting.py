@@ -1,0 +1,54 @@
+"""Markdown with $maths$ to HTML with MathML, which browsers show with no script and no network."""
+
+import html
+from functools import cache
+from typing import Any
+from xml.etree.ElementTree import Element, tostring
+
+from latex2mathml.converter import convert_to_element
+from markdown_it import MarkdownIt
+from markupsafe import Markup
+from mdit_py_plugins.dollarmath import dollarmath_plugin
+
+
+def markdown(text: str) -> Markup:
+    return Markup(_renderer().render(text))
+
+
+def inline_markdown(text: str) -> Markup:
+    return Markup(_renderer().renderInline(text.strip()))
+
+
+def mathml(latex: str, *, is_block: bool = False) -> Markup:
+    try:
+        root = convert_to_element(latex, display="block" if is_block else "inline")
+    except Exception:  # the library's errors share no base class
+        return Markup("<code>{}</code>").format(latex)
+    root.attrib.pop("xmlns", None)
+    for element in root.iter():
+        _tidy(element)
+    # Serialised here because the library's own way would let \text{<script>} through as markup.
+    return Markup(tostring(root, encoding="unicode", short_empty_elements=False))
+
+
+def _tidy(element: Element) -> None:
+    element.text = element.text and html.unescape(element.text)
+    for unsafe in ("href", "style"):
+        element.attrib.pop(unsafe, None)
+    # Brackets stretch only where a maths font is installed, so a table's are drawn in CSS.
+    for i, table in reversed(list(enumerate(element))):
+        if table.tag == "mtable" and i and element[i - 1].tag == "mo":
+            bracket = html.unescape(element[i - 1].text or "")
+            if bracket in ("[", "{"):
+                table.set("class", "matrix" if bracket == "[" else "cases")
+                element[i - 1 : i + 1 + (bracket == "[")] = [table]
+
+
+@cache
+def _renderer() -> MarkdownIt:
+    def render(latex: str, options: dict[str, Any]) -> str:
+        return mathml(latex, is_block=options["display_mode"])
+
+    # Raw HTML stays text, and images are off because a page loads nothing.
+    renderer = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
+    return renderer.use(dollarmath_plugin, renderer=render, double_inline=True, allow_labels=False)

@@ -1,0 +1,76 @@
+"""One student's questions. Their givens are drawn once and written down, never drawn again."""
+
+import hashlib
+from pathlib import Path
+from typing import Annotated, Any
+
+import msgspec
+from msgspec import Meta, Struct
+
+from grader.errors import InputError
+from grader.kinds import KINDS
+from grader.kinds.kind import Conventions
+from grader.worksheet.marking import Asked, Credit, Level
+from grader.worksheet.steps import Worksheet
+
+FORMAT = 1
+_LARGEST_FILE = 16 * 1024 * 1024
+
+
+class Question(Struct, frozen=True):
+    id: str
+    kind: str
+    givens: dict[str, Any]
+    parts: Annotated[tuple[Asked, ...], Meta(min_length=1)]
+    prompt: str
+    feedback: Level
+    conventions: Conventions
+    credit: Credit
+
+    def typed_givens(self) -> Struct:
+        givens: Struct = msgspec.convert(self.givens, KINDS[self.kind].givens)
+        return givens
+
+    def worksheet(self) -> Worksheet:
+        return KINDS[self.kind].worksheet(self.typed_givens(), self.conventions)
+
+
+class Variant(Struct, frozen=True):
+    format: int
+    id: str
+    title: str
+    questions: Annotated[tuple[Question, ...], Meta(min_length=1)]
+
+    @property
+    def part_ids(self) -> list[str]:
+        return [part.id for question in self.questions for part in question.parts]
+
+    def to_json(self) -> str:
+        return msgspec.json.format(msgspec.json.encode(self).decode(), indent=1) + "\n"
+
+
+def new_variant(title: str, questions: tuple[Question, ...]) -> Variant:
+    """The id stands for the givens alone, so it outlives a change of points or wording."""
+    givens = msgspec.json.encode([(q.id, q.kind, q.givens) for q in questions])
+    return Variant(FORMAT, hashlib.sha256(givens).hexdigest()[:8], title, questions)
+
+
+class _AnyFormat(Struct):
+    format: int
+
+
+def load_variant(path: Path) -> Variant:
+    try:
+        with path.open("rb") as file:
+            data = file.read(_LARGEST_FILE)
+        if msgspec.json.decode(data, type=_AnyFormat).format > FORMAT:
+            raise InputError(f"{path} comes from a later release of mlp-grader. Upgrade it.")
+        variant = msgspec.json.decode(data, type=Variant)
+        for question in variant.questions:
+            question.typed_givens()
+    except (msgspec.DecodeError, UnicodeDecodeError, KeyError, RecursionError) as error:
+        raise InputError(
+            f"{path} is damaged ({error}). Restore it from a copy, or move it away and run the "
+            "same `grade start` command again. Your answers are kept."
+        ) from None
+    return variant

@@ -1,0 +1,83 @@
+"""The `grade` command."""
+
+import io
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import click
+
+import grader
+from grader.cli.summary import printable, summary
+
+_FOLDER = click.Path(file_okay=False, path_type=Path)
+
+
+class _UnusableInput(click.ClickException):
+    exit_code = 2
+
+
+@contextmanager
+def _reporting_bad_input() -> Iterator[None]:
+    try:
+        yield
+    except grader.InputError as error:
+        raise _UnusableInput(printable(str(error))) from None
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="mlp-grader")
+def main() -> None:
+    """Set and mark exercises on multi-layer perceptrons.
+
+    \b
+    grade start hw3 hw3/    write a handout
+    grade submit hw3/       mark the answers in it
+    """
+    # A console that cannot show a student's σ must still show their marks.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
+
+
+@main.command()
+@click.argument("source")
+@click.argument("folder", type=_FOLDER)
+@click.option("--student", metavar="ID", help="Draw this student's own variant.")
+@click.option("--seed", type=int, metavar="N", help="Draw the same variant each time.")
+def start(source: str, folder: Path, student: str | None, seed: int | None) -> None:
+    """Write a handout into FOLDER. Work that is there is never overwritten.
+
+    SOURCE is a spec file, or a name that `grade bank` lists.
+    """
+    with _reporting_bad_input():
+        grader.start(source, folder, student=student, seed=seed)
+    click.echo(f"1. Read  {folder / 'questions.html'}")
+    click.echo(f"2. Edit  {folder / 'answers.txt'}")
+    click.echo(f"3. Run   grade submit {_quoted(folder)}")
+
+
+@main.command()
+@click.argument("folder", type=_FOLDER)
+@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON, and nothing else.")
+def submit(folder: Path, as_json: bool) -> None:
+    """Mark the answers in FOLDER, and write feedback.html there."""
+    with _reporting_bad_input():
+        result = grader.submit(folder)
+    click.echo(result.to_json() if as_json else summary(result, folder / "feedback.html"))
+    if any(part.status == "error" for part in result.parts):
+        sys.exit(1)
+
+
+@main.command()
+def bank() -> None:
+    """List the exercises that come with the grader."""
+    from grader.assignment.bank import titles
+
+    for name, title in titles().items():
+        click.echo(f"{name:<18}{title}")
+
+
+def _quoted(folder: Path) -> str:
+    # Double quotes are the ones that every shell takes.
+    return f'"{folder}"' if " " in str(folder) else str(folder)

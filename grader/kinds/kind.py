@@ -1,0 +1,38 @@
+"""What a kind of question declares, and the conventions that a course may choose."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from random import Random
+from typing import Annotated, Generic, Literal, TypeVar
+
+from msgspec import Meta, Struct
+
+from grader.worksheet.steps import Worksheet
+from reference.losses import SquaredErrorForm
+
+K = TypeVar("K", bound=Struct)
+G = TypeVar("G", bound=Struct)
+
+
+class Conventions(Struct, frozen=True):
+    notation: Literal["round", "square"] = "round"
+    weight_layout: Literal["out_by_in", "in_by_out"] = "out_by_in"
+    batch: Literal["rows", "columns"] = "rows"
+    bias: Literal["separate", "folded"] = "separate"
+    threshold_at_zero: Literal[1, 0] = 1
+    squared_error: SquaredErrorForm = "half_sum"
+    batch_loss: Literal["mean", "sum"] = "mean"
+    places: Annotated[int, Meta(ge=0, le=12)] = 3
+
+
+@dataclass(frozen=True)
+class Kind(Generic[K, G]):
+    keys: type[K]  # what a spec may say
+    givens: type[G]  # what a variant stores; this is a released format
+    draw: Callable[[K, Conventions, Random], G]  # raises `SpecError` if the keys do not fit
+    worksheet: Callable[[G, Conventions], Worksheet]
+    defaults: Mapping[str, object] = field(default_factory=dict)  # keys whose default is a draw
+
+    @property
+    def key_names(self) -> tuple[str, ...]:
+        return self.keys.__struct_fields__

@@ -1,0 +1,72 @@
+"""Every mistake that has a name. A hint says what went wrong, and never gives the value."""
+
+from grader.worksheet.steps import Mistake
+
+TRANSPOSED = Mistake(
+    "transposed", "Rows and columns are swapped. Check which of them belongs to the receiving unit."
+)
+WRONG_LAYER = Mistake(
+    "wrong-layer", "This size belongs to a neighbouring layer. The inputs are layer 0."
+)
+INPUT_LAYER_COUNTED = Mistake(
+    "input-layer-counted", "The inputs were counted. They compute nothing, so they are left out."
+)
+OUTPUT_LAYER_NOT_COUNTED = Mistake(
+    "output-layer-not-counted", "The output layer was left out. It computes, so it counts."
+)
+BIASES_NOT_COUNTED = Mistake(
+    "biases-not-counted", "Only the weights were counted. Each neuron has a bias too."
+)
+BIASES_MISCOUNTED = Mistake(
+    "biases-miscounted", "One bias was counted for each layer, but each neuron has its own."
+)
+
+SHORTEST_PATH = Mistake(
+    "shortest-path", "This is the shortest path to the output. Layers follow the longest."
+)
+LOOP_OVERLOOKED = Mistake(
+    "loop-overlooked", "Follow the arrows: one of them leads back to where a path has been."
+)
+SKIP_TAKEN_FOR_LOOP = Mistake(
+    "skip-taken-for-loop", "An edge that skips a layer still points forwards. It is not a loop."
+)
+SKIP_EDGE_OVERLOOKED = Mistake(
+    "skip-edge-overlooked", "A fully connected layer receives from the layer before, and no other."
+)
+MISSING_EDGE_OVERLOOKED = Mistake(
+    "missing-edge-overlooked", "In a fully connected layer each unit receives from all before it."
+)
+HIDDEN_LAYER_NOT_REQUIRED = Mistake(
+    "hidden-layer-not-required", "An MLP needs a hidden layer between its inputs and its outputs."
+)
+
+BIAS_OMITTED = Mistake("bias-omitted", "The bias was not added.")
+ACTIVATION_OMITTED = Mistake("activation-omitted", "The activation function was not applied.")
+WRONG_ACTIVATION = Mistake("wrong-activation", "This comes from another activation function.")
+SOFTMAX_NOT_NORMALISED = Mistake(
+    "softmax-not-normalised", "The exponentials were not divided by their sum."
+)
+SOFTMAX_WITHOUT_EXP = Mistake(
+    "softmax-without-exp", "The entries were divided by their sum with no exponential taken first."
+)
+LOG_BASE_10 = Mistake("log-base-10", "This uses log base 10. The loss uses the natural log.")
+LOG_BASE_2 = Mistake("log-base-2", "This uses log base 2. The loss uses the natural log.")
+WRONG_LOSS_FACTOR = Mistake(
+    "wrong-loss-factor", "The factor in front of the sum is not the one in the question's loss."
+)
+SQUARE_OMITTED = Mistake("square-omitted", "The differences were not squared.")
+SIGN_ERROR = Mistake("sign-error", "A minus sign was lost or gained.")
+
+FUNCTION_NOT_DERIVATIVE = Mistake(
+    "function-not-derivative", "This is the function itself, and not its derivative."
+)
+CHAIN_FACTOR_MISSING = Mistake("chain-factor-missing", "A factor of the chain rule is missing.")
+PRODUCT_RULE_MISAPPLIED = Mistake(
+    "product-rule-misapplied", "A product's derivative is not the product of the derivatives."
+)
+BRANCHES_SWAPPED = Mistake("branches-swapped", "The two pieces are on the wrong sides.")
+INPUT_FOR_OUTPUT = Mistake(
+    "input-for-output", "The input z and the output a were taken for each other."
+)
+
+NAMES = tuple(sorted(m.name for m in list(globals().values()) if isinstance(m, Mistake)))

@@ -1,0 +1,187 @@
+"""The numbers of an MLP and of one example: as a spec gives them, and drawn where it does not."""
+
+from collections.abc import Iterator, Sequence
+from random import Random
+from typing import Annotated, Literal
+
+import numpy as np
+from msgspec import Meta, Struct
+
+from grader.errors import SpecError
+from grader.kinds.kind import Conventions
+from reference.activations import ActivationName, activation
+from reference.arrays import Array
+from reference.mlp import pre_activation
+
+_WIDEST, _DEEPEST = 50, 12
+
+Entry = Annotated[float, Meta(ge=-1e6, le=1e6)]
+Vector = Annotated[list[Entry], Meta(min_length=1, max_length=_WIDEST + 1)]
+Matrix = Annotated[list[Vector], Meta(min_length=1, max_length=_WIDEST + 1)]
+Size = Annotated[int, Meta(ge=1, le=_WIDEST)]
+Loss = Literal["squared_error", "cross_entropy", "binary_cross_entropy"]
+
+_OUTPUT_FOR: dict[Loss | None, ActivationName] = {
+    "cross_entropy": "softmax",
+    "binary_cross_entropy": "sigmoid",
+}
+
+
+class Keys(Struct):
+    sizes: Annotated[list[Size], Meta(min_length=2, max_length=_DEEPEST + 1)] | None = None
+    hidden: ActivationName | list[ActivationName] = "relu"
+    output: ActivationName | None = None
+    weights: Annotated[list[Matrix], Meta(min_length=1, max_length=_DEEPEST)] | None = None
+    biases: Annotated[list[Vector | Entry], Meta(min_length=1, max_length=_DEEPEST)] | None = None
+    input: Vector | Entry | None = None
+    target: Vector | Entry | None = None
+    loss: Loss | None = None
+
+
+class Givens(Struct, frozen=True):
+    """Whatever the conventions, weights have a row per receiving unit, and biases stand apart."""
+
+    weights: list[Matrix]
+    biases: list[Vector]
+    activations: list[ActivationName]
+    input: Vector
+    target: Vector | None = None
+    loss: Loss | None = None
+
+
+def draw(keys: Keys, conventions: Conventions, random: Random) -> Givens:
+    weights, biases = _given_parameters(keys, conventions)
+    sizes = _sizes(keys, weights, biases, random)
+    names = _activations(keys, len(sizes) - 1)
+    x = _vector(keys.input) if keys.input is not None else _some(_INPUTS, sizes[0], random)
+    a, layers = x, []
+    for m, name in enumerate(names):
+        W, b = weights[m] if weights else None, biases[m] if biases else None
+        layers.append(_layer(a, sizes[m + 1], name, W, b, is_first=m == 0, random=random))
+        a = activation(name, conventions.threshold_at_zero)(
+            pre_activation(layers[m][0], a, layers[m][1])
+        )
+    return Givens(
+        weights=[W.tolist() for W, _ in layers],
+        biases=[b.tolist() for _, b in layers],
+        activations=names,
+        input=x.tolist(),
+        target=_target(keys, names[-1], sizes[-1], random).tolist() if keys.loss else None,
+        loss=keys.loss,
+    )
+
+
+def _vector(entries: Sequence[float] | float) -> Array:
+    return np.array(entries, dtype=np.float64, ndmin=1)
+
+
+def _given_parameters(keys: Keys, conventions: Conventions) -> tuple[list[Array], list[Array]]:
+    for m, rows in enumerate(keys.weights or []):
+        if len(set(map(len, rows))) > 1:
+            raise SpecError(f"the rows of W{m + 1} are not all the same length", "weights", m)
+    weights = [np.array(rows, dtype=np.float64) for rows in keys.weights or []]
+    if conventions.weight_layout == "in_by_out":
+        weights = [W.T for W in weights]
+    if conventions.bias == "folded" and not keys.biases:
+        if any(W.shape[1] == 1 for W in weights):
+            raise SpecError("with bias: folded, a matrix holds its biases and weights", "weights")
+        return [W[:, 1:] for W in weights], [W[:, 0] for W in weights]
+    return weights, [_vector(b) for b in keys.biases or []]
+
+
+def _sizes(keys: Keys, weights: list[Array], biases: list[Array], random: Random) -> list[int]:
+    depths = {
+        "sizes": len(keys.sizes) - 1 if keys.sizes else 0,
+        "weights": len(weights),
+        "biases": len(biases),
+        "hidden": len(keys.hidden) + 1 if isinstance(keys.hidden, list) else 0,
+    }
+    source, depth = next(((key, n) for key, n in depths.items() if n), ("", 2))
+    for key, n in depths.items():
+        if n and n != depth:
+            raise SpecError(f"{key} is for {n} layer(s), but {source} is for {depth}", key)
+    known: dict[int, tuple[int, str]] = {}
+    for layer, size, what, path in _claims(keys, weights, biases, depth):
+        first, by = known.setdefault(layer, (size, what))
+        if size != first:
+            layout = " Check weight_layout and bias in the conventions." * ("W" in what + by)
+            raise SpecError(
+                f"{what} gives layer {layer} {size} unit(s), but {by} gives it {first}.{layout}",
+                *path,
+            )
+    drawn = [*(random.randint(2, 3) for _ in range(depth)), _outputs(keys)]
+    return [known[m][0] if m in known else size for m, size in enumerate(drawn)]
+
+
+def _outputs(keys: Keys) -> int:
+    return 1 if keys.loss == "binary_cross_entropy" and keys.output != "softmax" else 2
+
+
+def _claims(
+    keys: Keys, weights: list[Array], biases: list[Array], depth: int
+) -> Iterator[tuple[int, int, str, tuple[str | int, ...]]]:
+    """What each key says of a layer's size: the layer, its size, who says so, and where."""
+    for m, size in enumerate(keys.sizes or []):
+        yield m, size, "sizes", ("sizes",)
+    for m, W in enumerate(weights):
+        yield m, W.shape[1], f"W{m + 1}", ("weights", m)
+        yield m + 1, W.shape[0], f"W{m + 1}", ("weights", m)
+    for m, b in enumerate(biases):
+        yield m + 1, b.size, f"b{m + 1}", ("biases", m)
+    for m, key, entries in ((0, "input", keys.input), (depth, "target", keys.target)):
+        if entries is not None:
+            yield m, _vector(entries).size, key, (key,)
+
+
+def _activations(keys: Keys, depth: int) -> list[ActivationName]:
+    hidden = keys.hidden if isinstance(keys.hidden, list) else [keys.hidden] * (depth - 1)
+    return [*hidden, keys.output or _OUTPUT_FOR.get(keys.loss, "identity")]
+
+
+# Numbers for working by hand. Halves in later weights would add a digit with each layer.
+_INPUTS = (-2, -1, 1, 2, 3)
+_FIRST_WEIGHTS = (-2, -1, -1, -0.5, 0, 0.5, 1, 1, 2)
+_LATER_WEIGHTS = (-2, -1, -1, 0, 1, 1, 2)
+_BIASES = (-2, -1.5, -1, -0.5, 0.5, 1, 1.5, 2)
+_SATURATING = ("sigmoid", "tanh", "softmax")
+_TRIES = 40
+
+
+def _some(choices: Sequence[float], count: int, random: Random) -> Array:
+    return _vector([random.choice(choices) for _ in range(count)])
+
+
+def _layer(
+    a: Array,
+    units: int,
+    name: str,
+    W: Array | None,
+    b: Array | None,
+    *,
+    is_first: bool,
+    random: Random,
+) -> tuple[Array, Array]:
+    """Unit by unit, with z of both signs, never at a kink, and small enough to tell apart."""
+    signs = [1, -1, *(random.choice((1, 1, -1)) for _ in range(units - 2))]
+    random.shuffle(signs)
+    largest = 2.5 if name in _SATURATING else 6
+    choices = _FIRST_WEIGHTS if is_first else _LATER_WEIGHTS
+    rows, biases = [], []
+    for j in range(units):
+        for _ in range(_TRIES):
+            row = _some(choices, a.size, random) if W is None else W[j]
+            bias = random.choice(_BIASES) if b is None else b[j]
+            if 0.2 < signs[j] * (row @ a + bias) <= largest and row @ a:
+                break
+        rows.append(row)
+        biases.append(bias)
+    return np.array(rows), _vector(biases)
+
+
+def _target(keys: Keys, output: str, outputs: int, random: Random) -> Array:
+    if keys.target is not None:
+        return _vector(keys.target)
+    if keys.loss == "cross_entropy" or output == "softmax":
+        return np.eye(outputs)[random.randrange(outputs)]
+    is_probability = keys.loss == "binary_cross_entropy" or output in ("sigmoid", "threshold")
+    return _some((0, 1) if is_probability else (-1, 1, 2), outputs, random)

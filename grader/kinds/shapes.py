@@ -1,0 +1,108 @@
+"""The shapes of an MLP's weights and biases, and how many layers, neurons and parameters it has."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from math import prod
+from random import Random
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from grader.kinds import mistakes
+from grader.kinds.kind import Conventions, Kind
+from grader.worksheet.answers import Count, Shape
+from grader.worksheet.steps import Mistake, Rule, Step, Using, Worksheet
+
+Sizes = Annotated[list[Annotated[int, Meta(ge=1, le=10**6)]], Meta(min_length=2, max_length=21)]
+
+
+class Keys(Struct):
+    sizes: Sizes | None = None
+
+
+class Givens(Struct, frozen=True):
+    sizes: Sizes
+
+
+def draw(keys: Keys, conventions: Conventions, random: Random) -> Givens:
+    # All different, as a square matrix cannot reveal a transpose.
+    return Givens(keys.sizes or random.sample(range(2, 13), 4))
+
+
+def worksheet(givens: Givens, conventions: Conventions) -> Worksheet:
+    shapes = [step for m in range(1, len(givens.sizes)) for step in _layer(m, conventions)]
+    return Worksheet({"sizes": givens.sizes}, [*shapes, LAYERS, NEURONS, _parameters(shapes)])
+
+
+def _layer(m: int, conventions: Conventions) -> Iterator[Step]:
+    by_rows = conventions.weight_layout == "in_by_out"
+    constant = int(conventions.bias == "folded")
+
+    def matrix(receivers: int, senders: int) -> tuple[int, int]:
+        return (senders, receivers) if by_rows else (receivers, senders)
+
+    wrong_W: dict[Mistake, Rule | Using] = {
+        mistakes.TRANSPOSED: lambda D: matrix(D[m - 1] + constant, D[m])
+    }
+    if constant:
+        unfolded = mistakes.BIASES_NOT_COUNTED.saying(
+            "The folded bias needs a place in the matrix."
+        )
+        wrong_W[unfolded] = lambda D: matrix(D[m], D[m - 1])
+    yield Step(f"W{m}", Shape(), ("sizes",), lambda D: matrix(D[m], D[m - 1] + constant), wrong_W)
+    if constant:
+        return
+    senders = mistakes.WRONG_LAYER.saying("A bias belongs to the unit that receives, not sends.")
+    wrong_b: dict[Mistake, Rule | Using] = {senders: lambda D: (D[m - 1],)}
+    if not by_rows:
+        row = mistakes.TRANSPOSED.saying("This is a row, but vectors are columns here.")
+        wrong_b[row] = lambda D: (1, D[m]) if D[m] > 1 else None
+    yield Step(f"b{m}", Shape(vectors_are_rows=by_rows), ("sizes",), lambda D: (D[m],), wrong_b)
+
+
+LAYERS = Step(
+    "layers",
+    Count(),
+    uses=("sizes",),
+    rule=lambda D: len(D) - 1,
+    mistakes={
+        mistakes.INPUT_LAYER_COUNTED: lambda D: len(D),
+        mistakes.OUTPUT_LAYER_NOT_COUNTED: lambda D: len(D) - 2,
+    },
+)
+
+NEURONS = Step(
+    "neurons",
+    Count(),
+    uses=("sizes",),
+    rule=lambda D: sum(D[1:]),
+    mistakes={
+        mistakes.INPUT_LAYER_COUNTED: lambda D: sum(D),
+        mistakes.OUTPUT_LAYER_NOT_COUNTED: lambda D: sum(D[1:-1]),
+    },
+)
+
+
+def _parameters(shapes: list[Step]) -> Step:
+    def weights(D: list[int]) -> int:
+        return sum(map(prod, pairwise(D)))
+
+    for_inputs = mistakes.BIASES_MISCOUNTED.saying("The inputs were given biases. They have none.")
+    matrices = tuple(step.name for step in shapes if step.name.startswith("W"))
+    # With separate biases, this mistake can be made on the student's own matrices too.
+    own_weights = Using(matrices, lambda *Ws: sum(map(prod, Ws)))
+    is_folded = len(matrices) == len(shapes)
+    return Step(
+        "parameters",
+        Count(),
+        uses=tuple(step.name for step in shapes),
+        rule=lambda *arrays: sum(map(prod, arrays)),
+        mistakes={
+            mistakes.BIASES_NOT_COUNTED: Using(("sizes",), weights) if is_folded else own_weights,
+            mistakes.BIASES_MISCOUNTED: Using(("sizes",), lambda D: weights(D) + len(D) - 1),
+            for_inputs: Using(("sizes",), lambda D: weights(D) + sum(D)),
+        },
+    )
+
+
+KIND = Kind(Keys, Givens, draw, worksheet)

@@ -1,0 +1,70 @@
+"""The marks of one submission. Every total, wherever it is shown, comes from a `Result`."""
+
+import json
+import math
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass
+from typing import Literal
+
+Status = Literal[
+    "correct", "carried", "wrong", "unreadable", "missing", "pending", "withheld", "error"
+]
+
+_FORMAT = 1
+
+
+@dataclass(frozen=True)
+class Part:
+    """The mark for one answer. `score` is None where the status is pending, withheld or error."""
+
+    id: str
+    status: Status
+    score: float | None
+    max_score: float
+    read_as: str | None
+    mistake: str | None
+    message: str
+
+
+@dataclass(frozen=True)
+class Result:
+    title: str
+    variant: str
+    parts: tuple[Part, ...]
+    warnings: tuple[str, ...] = ()
+
+    @property
+    def score(self) -> float:
+        return _total(part.score or 0 for part in self.parts)
+
+    @property
+    def max_score(self) -> float:
+        return _total(part.max_score for part in self.parts)
+
+    @property
+    def unchecked(self) -> float:
+        """The points of the parts that have no score yet."""
+        return _total(part.max_score for part in self.parts if part.score is None)
+
+    @property
+    def headline(self) -> str:
+        """The score in words, with the points left unchecked."""
+        checked = f"Score: {points(self.score)} of {points(self.max_score - self.unchecked)}"
+        if not self.unchecked:
+            return checked
+        left = f"{points(self.unchecked)} of {points(self.max_score)} points were left unchecked."
+        return left if self.unchecked == self.max_score else f"{checked} checked. {left}"
+
+    def to_json(self) -> str:
+        totals = {"score": self.score, "max_score": self.max_score, "unchecked": self.unchecked}
+        head = {"format": _FORMAT, "title": self.title, "variant": self.variant, **totals}
+        return json.dumps({**head, **asdict(self)}, indent=2)
+
+
+def points(amount: float) -> str:
+    return f"{amount:.2f}".rstrip("0").rstrip(".")
+
+
+def _total(points: Iterable[float]) -> float:
+    # Two points split among nine parts must add up to two again.
+    return round(math.fsum(points), 9)

@@ -1,0 +1,169 @@
+"""What a type of answer must know, and the types that are right or wrong as a whole."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from grader.errors import Unreadable
+from grader.reading.conclusion import HEDGE
+from grader.reading.display import decimal
+from grader.reading.numbers import read_numbers
+from grader.reading.shapes import read_shape
+from grader.reading.words import UNDEFINED, opens_with_word, read_word
+
+Value = Any  # of a given or a step; the step's type of answer knows which
+
+
+class Answer(ABC):
+    """How the values of one step are read, compared and shown."""
+
+    carries = True  # whether an error can be carried into or out of such a step
+    is_rounded = False
+    points_with_hints = False  # whether `pointer` adds anything to a named mistake
+
+    @property
+    @abstractmethod
+    def form(self) -> str:
+        """What to type, in a few words."""
+
+    @property
+    def tolerance(self) -> str:
+        """What `share` lets pass, as the handout puts it."""
+        return ""
+
+    @abstractmethod
+    def read(self, text: str, name: str) -> list[Value]:
+        """Each sensible reading, the likeliest first. Raises `Unreadable` if there is none."""
+
+    def conformed(self, value: Value) -> Value | None:
+        """The value as later rules take it, or None if they cannot."""
+        return value
+
+    def share(self, given: Value, expected: Sequence[Value]) -> float:
+        """How much of `given` is right, from 0 to 1. `expected` differ only by rounding."""
+        return float(given in expected)
+
+    def same(self, first: Value, second: Value) -> bool:
+        return self.share(first, [second]) == 1 or self.share(second, [first]) == 1
+
+    def misfit(self, given: Value) -> str:
+        """Why `given` has not the form that the handout asks for. It tells nothing new."""
+        return ""
+
+    def pointer(self, given: Value, expected: Sequence[Value]) -> str:
+        """Where a wrong answer goes wrong, without the right one."""
+        return ""
+
+    def roundings(self, value: Value) -> list[Value]:
+        """What a student who rounds this step goes on with."""
+        return [value]
+
+    def nudges(self, value: Value) -> list[Value]:
+        """The value with one entry at a time moved by the digits that rounding may hide."""
+        return []
+
+    def widened(self, expected: list[Value], nudged: Sequence[Value]) -> list[Value]:
+        """`expected`, allowing for all at once of the nudges that led to `nudged`."""
+        return expected
+
+    def idle(self, inputs: Sequence[Value]) -> list[Value]:
+        """Answers that take no work, given what the step's rule takes."""
+        return []
+
+    def is_hollow(self, value: Value) -> bool:
+        """Whether the value is of the kind that one invents to make later steps easy."""
+        return False
+
+    def text(self, value: Value) -> str:
+        """The value as a student could type it."""
+        return str(value)
+
+    def latex(self, value: Value) -> str:
+        return rf"\text{{{self.text(value)}}}"
+
+
+@dataclass(frozen=True)
+class Count(Answer):
+    may_be_undefined: bool = False
+
+    @property
+    def form(self) -> str:
+        return "a whole number" + (", or undefined" if self.may_be_undefined else "")
+
+    def read(self, text: str, name: str) -> list[Value]:
+        if opens_with_word(text) and read_word(text) == UNDEFINED:
+            return [UNDEFINED]
+        try:
+            arrays = read_numbers(text, name, many=False, whole=True)
+        except Unreadable:
+            if read_word(text) == UNDEFINED and not any(map(str.isdigit, text)):
+                return [UNDEFINED]
+            raise
+        if read_word(text) == UNDEFINED or all(array.size > 1 for array in arrays):
+            raise Unreadable(HEDGE)
+        return [array.item() for array in arrays if array.size == 1]
+
+    def text(self, value: Value) -> str:
+        return UNDEFINED if value == UNDEFINED else decimal(value)
+
+
+@dataclass(frozen=True)
+class YesNo(Answer):
+    quality: str  # a pattern for what is asked about, so that "not an MLP" is a no
+    may_be_undefined: bool = False
+    carries = False
+
+    @property
+    def form(self) -> str:
+        return "yes, no or undefined" if self.may_be_undefined else "yes or no"
+
+    def read(self, text: str, name: str) -> list[Value]:
+        word = read_word(text, self.quality)
+        if word is None:
+            raise Unreadable(f"Start with {self.form}. A reason may follow.")
+        return [{"yes": True, "no": False}.get(word, UNDEFINED)]
+
+    def text(self, value: Value) -> str:
+        return UNDEFINED if value == UNDEFINED else "yes" if value else "no"
+
+
+@dataclass(frozen=True)
+class Shape(Answer):
+    """A vector's shape (n,) may also be typed n x 1 and, where vectors lie in rows, 1 x n."""
+
+    vectors_are_rows: bool = False
+
+    @property
+    def form(self) -> str:
+        return "a shape"
+
+    def read(self, text: str, name: str) -> list[Value]:
+        return read_shape(text, name)
+
+    def share(self, given: Value, expected: Sequence[Value]) -> float:
+        return float(any(given in self._spellings(shape) for shape in expected))
+
+    def _spellings(self, shape: tuple[int, ...]) -> list[tuple[int, ...]]:
+        if len(shape) > 1:
+            return [shape]
+        return [shape, (*shape, 1), *([(1, *shape)] if self.vectors_are_rows else [])]
+
+    def pointer(self, given: Value, expected: Sequence[Value]) -> str:
+        if len(expected[0]) != 2:
+            return ""
+        if len(given) != 2:
+            return "A matrix has two sizes: its rows, then its columns."
+        axes = zip(("rows", "columns"), given, expected[0], strict=True)
+        wrong = [axis for axis, size, true in axes if size != true]
+        return f"Check the number of {' and of '.join(wrong)}."
+
+    def is_hollow(self, value: Value) -> bool:
+        return bool(math.prod(value) <= 1)
+
+    def text(self, value: Value) -> str:
+        return " x ".join(map(str, value))
+
+    def latex(self, value: Value) -> str:
+        return r" \times ".join(map(str, value))

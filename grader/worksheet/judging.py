@@ -1,0 +1,138 @@
+"""Judge one value: right, right for the student's own earlier values, or wrong, and why."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Literal
+
+from grader.errors import PastLimit
+from grader.worksheet.answers import Value
+from grader.worksheet.steps import Slip, Step, Values, Worksheet, slips
+
+
+@dataclass(frozen=True)
+class Judgement:
+    value: Value
+    status: Literal["correct", "carried", "wrong"]
+    right_share: float = 0  # of the entries
+    carried_share: float = 0
+    slip: Slip | None = None
+    pointer: str = ""
+    was_trivial: bool = False  # it follows from earlier answers that left no real work
+    is_hollow: bool = False  # nothing that follows from it is real work
+
+
+def judge(sheet: Worksheet, name: str, given: Value, earlier: Mapping[str, Judgement]) -> Judgement:
+    """`earlier` holds the judgements of the steps before this one that were answered."""
+    return _Case(sheet, sheet[name], given, earlier).judgement()
+
+
+def idle_passes(sheet: Worksheet, step: Step, known: Values) -> list[bool]:
+    """For each answer that takes no work, whether it passes on the known values."""
+    expected = sheet.outcomes(step.name, known)
+    idle = step.answer.idle(sheet.inputs(step.name, known))
+    return [step.answer.share(answer, expected) == 1 for answer in idle]
+
+
+@dataclass(frozen=True)
+class _Case:
+    sheet: Worksheet
+    step: Step
+    given: Value
+    earlier: Mapping[str, Judgement]
+
+    def judgement(self) -> Judgement:
+        right = max(map(self._share, _prefixes(self.accepted)))
+        if right == 1:
+            return Judgement(self.given, "correct", right)
+        # The longest run of the student's own values that fits best is the one they worked from.
+        basis = max(self._own_bases(), key=self._share, default=None)
+        if basis is None:
+            return self._wrong(right, 0, self.accepted)
+        carried = self._share(basis)
+        after_hollow = any(self.earlier[name].is_hollow for name in self._sources(basis))
+        is_trivial = carried > 0 and (after_hollow or self._is_idle(basis))
+        if carried == 1 and not is_trivial:
+            return Judgement(self.given, "carried", right, carried)
+        if carried == 1:
+            is_hollow = after_hollow or self._is_hollow(None)
+            return Judgement(self.given, "wrong", right, was_trivial=True, is_hollow=is_hollow)
+        nearest = basis if carried >= right else self.accepted
+        return self._wrong(right, 0 if is_trivial else carried, nearest)
+
+    def _wrong(self, right: float, carried: float, nearest: Values) -> Judgement:
+        slip = self._slip()
+        expected = self._expected(nearest) or self._expected({})
+        wrong = Judgement(self.given, "wrong", right, carried, slip)
+        pointer = self.step.answer.pointer(self.given, expected)
+        return replace(wrong, pointer=pointer, is_hollow=self._is_hollow(slip))
+
+    @cached_property
+    def own(self) -> Values:
+        """The student's values for the steps that lead here, where later rules can take them."""
+        usable = {
+            step.name: step.answer.conformed(self.earlier[step.name].value)
+            for step in self.sheet.leading_to([self.step.name])
+            if step.name in self.earlier and step.answer.carries and self.step.answer.carries
+        }
+        return {name: value for name, value in usable.items() if value is not None}
+
+    @cached_property
+    def accepted(self) -> Values:
+        return {n: value for n, value in self.own.items() if self.earlier[n].status == "correct"}
+
+    def _own_bases(self) -> Iterator[Values]:
+        return (basis for basis in _prefixes(self.own) if self._has_error(basis))
+
+    def _has_error(self, basis: Values) -> bool:
+        return any(name not in self.accepted for name in self._sources(basis))
+
+    def _sources(self, basis: Values) -> list[str]:
+        """The values of `basis` that this step is worked from directly."""
+        used = {name for s in self.sheet.leading_to([self.step.name], basis) for name in s.uses}
+        return [name for name in basis if name in used]
+
+    def _share(self, basis: Values, slip: Slip | None = None) -> float:
+        expected = self._expected(basis, slip)
+        return self.step.answer.share(self.given, expected) if expected else 0
+
+    def _expected(self, basis: Values, slip: Slip | None = None) -> list[Value]:
+        expected = self.sheet.outcomes(self.step.name, basis, slip)
+        if not expected or len(basis) < len(self.own) or not self._has_error(basis):
+            return expected
+        # A student may write a wrong value rounded, and go on with all its digits.
+        nudged = [
+            outcome
+            for name in self._sources(basis)
+            for value in self.sheet[name].answer.nudges(basis[name])
+            for outcome in self.sheet.outcomes(self.step.name, {**basis, name: value}, slip)[:1]
+        ]
+        return self.step.answer.widened(expected, nudged)
+
+    def _is_idle(self, basis: Values) -> bool:
+        theirs, truly = (idle_passes(self.sheet, self.step, known) for known in (basis, {}))
+        return any(passes and not fairly for passes, fairly in zip(theirs, truly, strict=True))
+
+    def _is_hollow(self, slip: Slip | None) -> bool:
+        usable = self.step.answer.conformed(self.given)
+        is_explained = slip or any(self.earlier[name].slip for name in self.own)
+        return usable is not None and self.step.answer.is_hollow(usable) and not is_explained
+
+    def _slip(self) -> Slip | None:
+        """A name is a claim, so there is none unless one mistake alone gives this value."""
+        unanswered = self.sheet.leading_to([self.step.name], self.own)
+        bases = {tuple(basis): basis for basis in (self.own, self.accepted, {})}.values()
+        fitting = [s for s in slips(unanswered) if any(self._gives(b, s) for b in bases)]
+        return fitting[0] if len({slip.mistake.name for slip in fitting}) == 1 else None
+
+    def _gives(self, basis: Values, slip: Slip) -> bool:
+        try:
+            return self._share(basis, slip) == 1
+        except PastLimit:
+            return False  # the verdict stands, and only its name is lost
+
+
+def _prefixes(values: Values) -> Iterator[Values]:
+    """Longest first. From any step on, a student may go on with more digits than they write."""
+    items = list(values.items())
+    return (dict(items[:length]) for length in range(len(items), -1, -1))

@@ -1,0 +1,172 @@
+"""From what was typed for a question to its marks, telling no more than the feedback level does."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct, field
+
+from grader.errors import Unreadable
+from grader.reading import limits
+from grader.reading.answer_file import Typed
+from grader.result import Part, Status
+from grader.worksheet.answers import Value
+from grader.worksheet.judging import Judgement, judge
+from grader.worksheet.steps import Step, Worksheet
+
+Level = Literal["format", "verdict", "hint", "solution"]
+Share = Annotated[float, Meta(ge=0, le=1)]
+
+_CARRIED = "This is right for your own earlier answer, so that error is not counted again."
+_CARRIED_AT_A_COST = "This is right for your own earlier answer."
+_TRIVIAL = (
+    "This follows from your earlier answer, but that answer left no real work for this step, "
+    "so it earns no carried credit."
+)
+
+
+class Credit(Struct, frozen=True):
+    """What answers that are not wholly right earn, as shares of a part's points."""
+
+    entries: bool = False  # whether each right entry of a vector or matrix earns its share
+    carried: Share = 1.0
+    mistakes: dict[str, Share] = field(default_factory=dict)
+
+
+class Asked(Struct, frozen=True):
+    """A step that is a part of its question."""
+
+    id: str
+    step: str
+    points: float
+
+
+@dataclass(frozen=True)
+class Mark:
+    part: Part
+    latex: str = ""  # how the answer was read
+
+
+@dataclass(frozen=True)
+class Marker:
+    sheet: Worksheet
+    credit: Credit
+    level: Level
+
+    def marks(self, parts: Sequence[Asked], answers: Mapping[str, Sequence[Typed]]) -> list[Mark]:
+        judged: dict[str, Judgement] = {}
+        marks = []
+        for asked in parts:
+            step = self.sheet[asked.step]
+            if asked.id not in answers:
+                marks.append(self._unread(asked, "missing", ""))
+                continue
+            try:
+                values = _readings(step, answers[asked.id])
+                if self.level == "format":
+                    marks.append(_withheld(asked, step, values))
+                else:
+                    judged[step.name] = self._best(step, values, judged)
+                    marks.append(self._judged(asked, judged[step.name]))
+            except Unreadable as reason:
+                marks.append(self._unread(asked, "unreadable", str(reason)))
+            except Exception as fault:
+                marks.append(faulty(asked, fault))
+        return marks
+
+    def _best(self, step: Step, values: list[Value], earlier: Mapping[str, Judgement]) -> Judgement:
+        """Where typing can be read in two ways, the student has the benefit of the doubt."""
+        found = []
+        for value in values:
+            found.append(judge(self.sheet, step.name, value, earlier))
+            if found[-1].status == "correct":
+                return found[-1]
+        return max(found, key=lambda j: (j.status == "carried", self._share(j), bool(j.slip)))
+
+    def _share(self, judgement: Judgement) -> float:
+        if judgement.status == "correct":
+            return 1
+        shares = [self.credit.carried if judgement.status == "carried" else 0]
+        if self.credit.entries:
+            shares += [judgement.right_share, judgement.carried_share * self.credit.carried]
+        if judgement.slip:
+            shares.append(self.credit.mistakes.get(judgement.slip.mistake.name, 0))
+        return max(shares)
+
+    def _judged(self, asked: Asked, judgement: Judgement) -> Mark:
+        answer = self.sheet[asked.step].answer
+        slip = judgement.slip if self.level != "verdict" else None
+        part = Part(
+            id=asked.id,
+            status=judgement.status,
+            score=asked.points * self._share(judgement),
+            max_score=asked.points,
+            read_as=answer.text(judgement.value),
+            mistake=slip.mistake.name if slip else None,
+            message=self._message(asked, judgement),
+        )
+        return Mark(part, answer.latex(judgement.value))
+
+    def _message(self, asked: Asked, judgement: Judgement) -> str:
+        if judgement.status == "correct":
+            return ""
+        if judgement.status == "carried":
+            said = _CARRIED if self.credit.carried == 1 else _CARRIED_AT_A_COST
+        elif self.level == "verdict":
+            said = ""
+        else:
+            said = _hint(self.sheet[asked.step], judgement)
+        return (said + self._solution(asked)).strip()
+
+    def _unread(self, asked: Asked, status: Status, reason: str) -> Mark:
+        message = (reason + self._solution(asked)).strip()
+        return Mark(Part(asked.id, status, 0.0, asked.points, None, None, message))
+
+    def _solution(self, asked: Asked) -> str:
+        if self.level != "solution":
+            return ""
+        return f" The answer is {self.sheet[asked.step].answer.text(self.sheet.key[asked.step])}."
+
+
+def faulty(asked: Asked, fault: Exception) -> Mark:
+    """The grader's own fault is never a silent zero."""
+    message = (
+        f"The grader failed on this part ({type(fault).__name__}), through no fault of yours. "
+        "Tell your instructor."
+    )
+    return Mark(Part(asked.id, "error", None, asked.points, None, None, message))
+
+
+def _readings(step: Step, repeats: Sequence[Typed]) -> list[Value]:
+    """The values that every line for this part can mean, those of the right form first."""
+    if not repeats[0].has_sign:
+        raise Unreadable(f"Line {repeats[0].line} needs an = sign between the id and the answer.")
+    texts = list(dict.fromkeys(typed.text for typed in repeats))
+    if len(texts) > limits.REPEATS:
+        raise Unreadable(f"This part is answered {len(repeats):,} times. Keep one answer.")
+    values, *others = (step.answer.read(text, step.name) for text in texts)
+    for other in others:
+        values = [v for v in values if any(step.answer.same(v, each) for each in other)]
+    if not values:
+        lines = ", ".join(str(typed.line) for typed in repeats[: limits.REPEATS])
+        raise Unreadable(f"The answers on lines {lines} disagree. Keep one.")
+    return sorted(values, key=lambda value: bool(step.answer.misfit(value)))
+
+
+def _withheld(asked: Asked, step: Step, values: list[Value]) -> Mark:
+    # Never the reading that is right, if there are two: that would be a verdict.
+    value, answer = values[0], step.answer
+    message = answer.misfit(value)
+    part = Part(asked.id, "withheld", None, asked.points, answer.text(value), None, message)
+    return Mark(part, answer.latex(value))
+
+
+def _hint(step: Step, judgement: Judgement) -> str:
+    if judgement.was_trivial:
+        return _TRIVIAL
+    if judgement.slip is None:
+        return judgement.pointer or "This is not right, and it matches no common mistake."
+    where = judgement.slip.steps
+    earlier = "" if where == (step.name,) else f"Look at {' and '.join(where)}. "
+    pointer = judgement.pointer if step.answer.points_with_hints else ""
+    return f"{earlier}{judgement.slip.mistake.hint} {pointer}".strip()

@@ -1,0 +1,149 @@
+"""A worksheet: givens, and steps that follow from them by right rules or by wrong ones."""
+
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import islice
+
+import numpy as np
+
+from grader.worksheet.answers import Answer, Value
+
+Values = Mapping[str, Value]
+Rule = Callable[..., Value]
+
+_MOST_RUNS = 32  # ways to break the ties in rounding
+
+
+@dataclass(frozen=True)
+class Mistake:
+    name: str  # released names never change
+    hint: str
+
+    def saying(self, hint: str) -> "Mistake":
+        """Another way to make the same mistake."""
+        return replace(self, hint=hint)
+
+
+@dataclass(frozen=True)
+class Using:
+    """A rule with its inputs, for a wrong rule that takes other inputs than the right one."""
+
+    uses: tuple[str, ...]
+    rule: Rule
+
+
+@dataclass(frozen=True)
+class Step:
+    name: str
+    answer: Answer
+    uses: tuple[str, ...]
+    rule: Rule
+    # A wrong rule returns None where that mistake cannot be made.
+    mistakes: Mapping[Mistake, Rule | Using] = field(default_factory=dict)
+    is_copy: bool = False  # whether copying is the right work, as for the identity activation
+
+    def done_with(self, mistake: Mistake | None) -> Using:
+        rule = self.mistakes[mistake] if mistake else self.rule
+        return rule if isinstance(rule, Using) else Using(self.uses, rule)
+
+
+@dataclass(frozen=True)
+class Slip:
+    """One mistake, made at each of some steps."""
+
+    mistake: Mistake
+    steps: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Worksheet:
+    givens: Values
+    steps: Sequence[Step]  # each after those that it uses
+
+    def __getitem__(self, name: str) -> Step:
+        return self._by_name[name]
+
+    @cached_property
+    def _by_name(self) -> Mapping[str, Step]:
+        return {step.name: step for step in self.steps}
+
+    @cached_property
+    def key(self) -> Values:
+        """The exact value of every given and step."""
+        return self.worked()
+
+    def worked(self, slip: Slip | None = None, *, rounding: bool = False) -> Values:
+        """What a student gets who makes this slip. None stands where they cannot go on."""
+        return self._runs(self.steps, {}, slip, rounding)[0]
+
+    def outcomes(self, name: str, known: Values, slip: Slip | None = None) -> list[Value]:
+        """What one step comes to from the known values: exactly, then rounding at each step."""
+        steps = self.leading_to([name], known, slip)
+        exact = self._runs(steps, known, slip, rounding=False)[0][name]
+        if exact is None:
+            return []
+        if not any(step.answer.is_rounded for step in steps):
+            return [exact]
+        rounded = (run[name] for run in self._runs(steps, known, slip, rounding=True))
+        return [exact, *(value for value in rounded if value is not None)]
+
+    def inputs(self, name: str, known: Values) -> list[Value]:
+        """What the step's rule takes."""
+        run = self._runs(self.leading_to([name], known)[:-1], known, None, rounding=False)[0]
+        return [run[used] for used in self[name].uses]
+
+    def leading_to(
+        self, names: Collection[str], known: Collection[str] = (), slip: Slip | None = None
+    ) -> list[Step]:
+        """The steps to be worked, in order, to get from the known ones to those named."""
+        needed, found = set(names), []
+        for step in reversed(self.steps):
+            if step.name in needed and step.name not in known:
+                needed.update(_as_done(step, slip).uses)
+                found.append(step)
+        return found[::-1]
+
+    def _runs(
+        self, steps: Sequence[Step], known: Values, slip: Slip | None, rounding: bool
+    ) -> list[Values]:
+        runs: list[Values] = [{**self.givens, **known}]
+        # Wrong rules and wrong values can overflow. `conformed` stops what is not finite.
+        with np.errstate(all="ignore"):
+            for step in steps:
+                branches = (
+                    {**run, step.name: value}
+                    for run in runs
+                    for value in self._results(step, _as_done(step, slip), run, rounding)
+                )
+                runs = list(islice(branches, _MOST_RUNS))
+        return runs
+
+    def _results(self, step: Step, done: Using, run: Values, rounding: bool) -> list[Value]:
+        inputs = [self._usable(name, run[name]) for name in done.uses]
+        value = None if any(v is None for v in inputs) else done.rule(*inputs)
+        if value is None:
+            return [None]
+        usable = step.answer.conformed(value)
+        if usable is None:
+            # A value of another shape is still what the mistake gives.
+            return [value if step.answer.misfit(value) else None]
+        return step.answer.roundings(usable) if rounding else [usable]
+
+    def _usable(self, name: str, value: Value) -> Value:
+        if value is None or name in self.givens:
+            return value
+        return None if self[name].answer.misfit(value) else value
+
+
+def slips(steps: Sequence[Step]) -> Iterator[Slip]:
+    """Each mistake made once, and made wherever it can be."""
+    for mistake in dict.fromkeys(mistake for step in steps for mistake in step.mistakes):
+        where = tuple(step.name for step in steps if mistake in step.mistakes)
+        yield from (Slip(mistake, (name,)) for name in where)
+        if len(where) > 1:
+            yield Slip(mistake, where)
+
+
+def _as_done(step: Step, slip: Slip | None) -> Using:
+    return step.done_with(slip.mistake if slip and step.name in slip.steps else None)
