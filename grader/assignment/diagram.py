@@ -73,7 +73,7 @@ def of_network(network: Network, marked: Collection[Edge] = ()) -> Diagram:
     places = {
         name: at
         for m, layer in enumerate(network.units_by_layer)
-        for name, at in zip(layer, _column(m, len(layer), 1.25 * _ROW), strict=True)
+        for name, at in zip(sorted(layer), _column(m, len(layer), 1.25 * _ROW), strict=True)
     }
     lines = []
     for edge in dict.fromkeys([*network.edges, *marked]):

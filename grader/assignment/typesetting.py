@@ -25,23 +25,30 @@ def mathml(latex: str, *, is_block: bool = False) -> Markup:
     except Exception:  # the library's errors share no base class
         return Markup("<code>{}</code>").format(latex)
     root.attrib.pop("xmlns", None)
-    for element in root.iter():
-        _tidy(element)
+    for change in (_make_safe, _tidy):
+        for element in list(root.iter()):
+            change(element)
     # Serialised here because the library's own way would let \text{<script>} through as markup.
     return Markup(tostring(root, encoding="unicode", short_empty_elements=False))
 
 
-def _tidy(element: Element) -> None:
+def _make_safe(element: Element) -> None:
     element.text = element.text and html.unescape(element.text)
     for unsafe in ("href", "style"):
         element.attrib.pop(unsafe, None)
-    # Brackets stretch only where a maths font is installed, so a table's are drawn in CSS.
-    for i, table in reversed(list(enumerate(element))):
-        if table.tag == "mtable" and i and element[i - 1].tag == "mo":
-            bracket = html.unescape(element[i - 1].text or "")
-            if bracket in ("[", "{"):
-                table.set("class", "matrix" if bracket == "[" else "cases")
-                element[i - 1 : i + 1 + (bracket == "[")] = [table]
+
+
+def _tidy(element: Element) -> None:
+    if element.tag == "msup" and element[-1].text == "′":
+        element.tag = "mrow"  # the character is raised already
+    for i in range(len(element) - 1, 0, -1):
+        before, child = element[i - 1], element[i]
+        if child.text == "−" and before.text in ("(", "=", "⋅", "·"):
+            child.set("form", "prefix")
+        # Brackets stretch only where a maths font is installed, so a table's are drawn in CSS.
+        if child.tag == "mtable" and before.text in ("[", "{"):
+            child.set("class", "matrix" if before.text == "[" else "cases")
+            element[i - 1 : i + 1 + (before.text == "[")] = [child]
 
 
 @cache

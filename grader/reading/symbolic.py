@@ -100,7 +100,7 @@ def from_sympy(expression: sympy.Expr) -> Tree:
     if expression.is_Add:
         return _sum(expression)
     if expression.could_extract_minus_sign():
-        return apply("neg", from_sympy(-expression))
+        return _negated(-expression)
     if expression.is_Rational:
         return Number(Fraction(expression.p, expression.q))
     if expression.is_Mul or expression.is_Pow:
@@ -108,6 +108,14 @@ def from_sympy(expression: sympy.Expr) -> Tree:
     if isinstance(expression, sympy.exp):
         return apply("^", Name("e"), from_sympy(expression.args[0]))
     return apply(type(expression).__name__.lower(), *map(from_sympy, expression.args))
+
+
+def _negated(expression: sympy.Expr) -> Tree:
+    """a(1 - a), not -a(a - 1)."""
+    for factor in expression.args if expression.is_Mul else ():
+        if factor.is_Add and factor.as_coeff_Add()[0] < 0 and (rest := expression / factor) != 1:
+            return apply("*", from_sympy(rest), from_sympy(-factor))
+    return apply("neg", from_sympy(expression))
 
 
 def _logic(condition: sympy.Basic) -> Tree:

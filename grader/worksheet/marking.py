@@ -125,7 +125,8 @@ class Marker:
     def _solution(self, asked: Asked) -> str:
         if self.level != "solution":
             return ""
-        return f" The answer is {self.sheet[asked.step].answer.text(self.sheet.key[asked.step])}."
+        answer = self.sheet[asked.step].answer
+        return f" The answer is {answer.text(answer.roundings(self.sheet.key[asked.step])[-1])}."
 
 
 def faulty(asked: Asked, fault: Exception) -> Mark:
