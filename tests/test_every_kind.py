@@ -85,7 +85,9 @@ def test_each_mistake_loses_marks_and_gets_its_own_name(keys, seeds):
 def nonsense(answer, random):
     match answer:
         case Numbers():
-            return np.reshape([random.uniform(20, 90) for _ in np.ndindex(answer.shape)], answer.shape)
+            return np.reshape(
+                [random.uniform(20, 90) for _ in np.ndindex(answer.shape)], answer.shape
+            )
         case Count():
             return random.randint(1000, 2000)
         case Shape():

@@ -61,9 +61,7 @@ def _activation(m: int, givens: Givens, conventions: Conventions) -> Step:
     function = partial(activation, threshold_at_zero=conventions.threshold_at_zero)
     f = function(name)
     wrong: WrongRules = {
-        mistakes.WRONG_ACTIVATION.saying(
-            f"This is what {other} gives. Check which activation function the layer has."
-        ): function(other)
+        _using(other): partial(_if_it_shows, function(other))
         for other in dict.fromkeys(["sigmoid", "tanh", "relu", *givens.activations])
         if other not in (name, "identity")
     }
@@ -77,6 +75,18 @@ def _activation(m: int, givens: Givens, conventions: Conventions) -> Step:
     is_padded = conventions.bias == "folded" and m < len(givens.weights)
     answer = Numbers((units,), conventions.places, may_lead_with_one=is_padded)
     return Step(f"a{m}", answer, (f"z{m}",), f, wrong, is_copy=name == "identity")
+
+
+def _using(other: str) -> Mistake:
+    return mistakes.WRONG_ACTIVATION.saying(
+        f"This is what {other} gives. Check which activation function the layer has."
+    )
+
+
+def _if_it_shows(f: Rule, z: Array) -> Array | None:
+    """A ReLU that changes nothing is not seen: that student has applied no activation at all."""
+    a: Array = f(z)
+    return None if np.array_equal(a, z) else a
 
 
 def _loss(givens: Givens, conventions: Conventions) -> Step:

@@ -162,16 +162,20 @@ def _layer(
     random: Random,
 ) -> tuple[Array, Array]:
     """Unit by unit, with z of both signs, never at a kink, and small enough to tell apart."""
-    signs = [1, -1, *(random.choice((1, 1, -1)) for _ in range(units - 2))]
-    random.shuffle(signs)
-    largest = 2.5 if name in _SATURATING else 6
+    signs = [random.choice((1, 1, -1)) for _ in range(units)]
+    anchors = random.sample(range(units), 2) if units > 1 else []
+    for j, sign in zip(anchors, (1, -1), strict=False):
+        signs[j] = sign
+    largest = 2.5 if name in _SATURATING else 4
     choices = _FIRST_WEIGHTS if is_first else _LATER_WEIGHTS
     rows, biases = [], []
     for j in range(units):
         for _ in range(_TRIES):
             row = _some(choices, a.size, random) if W is None else W[j]
             bias = random.choice(_BIASES) if b is None else b[j]
-            if 0.2 < signs[j] * (row @ a + bias) <= largest and row @ a:
+            # At a ReLU, a slip with the bias must not make z all of one sign, and a a mere copy.
+            least = abs(bias) if name == "relu" and j in anchors else 0
+            if 0.2 < signs[j] * (row @ a + bias) <= largest and abs(row @ a) > least:
                 break
         rows.append(row)
         biases.append(bias)

@@ -7,13 +7,13 @@ from enum import IntEnum
 from itertools import accumulate, chain, islice
 from typing import TypeVar
 
-from grader.worksheet.judging import Judgement, idle_passes, judge
-from grader.worksheet.steps import Slip, Worksheet, slips
+from grader.worksheet.answers import Value
+from grader.worksheet.steps import Slip, Step, Values, Worksheet, slips
 
 G = TypeVar("G")
 
 _MOST_TRIES = 100
-_MOST_EFFORT = 20_000  # tries times slips times steps, so that a large network is drawn soon too
+_MOST_EFFORT = 15_000  # tries times slips times steps, so that a large network is drawn soon too
 
 
 class Harm(IntEnum):
@@ -22,6 +22,7 @@ class Harm(IntEnum):
     COSTS_LATER_STEPS = 1
     UNNAMED = 3
     EARNS_FULL_MARKS = 10
+    STOPS = 1_000  # a student who rounds meets the log of 0
     HAS_NO_ANSWER = 10_000
 
 
@@ -62,28 +63,48 @@ def _total(found: Iterable[Flaw], enough: float) -> float:
 
 def flaws(sheet: Worksheet, asked: Collection[str]) -> Iterator[Flaw]:
     """Lazily and the cheapest to find first, so that a poor draw is soon dropped."""
-    steps = sheet.leading_to(asked)
-    if unanswerable := [step for step in steps if sheet.key[step.name] is None]:
-        yield Flaw(Harm.HAS_NO_ANSWER, unanswerable[0].name)
-        return
-    for step in steps:
-        if step.name in asked and not step.is_copy and any(idle_passes(sheet, step, {})):
+    parts = [step for step in sheet.steps if step.name in asked]
+    for values, harm in (
+        (sheet.key, Harm.HAS_NO_ANSWER),
+        (sheet.worked(rounding=True), Harm.STOPS),
+    ):
+        if stuck := [step.name for step in parts if values[step.name] is None]:
+            yield Flaw(harm, stuck[0])
+            return
+    truth = {step.name: sheet.outcomes(step.name, {}) for step in parts}
+    for step in parts:
+        if _idle_passes(step, sheet.key, truth[step.name]):
             yield Flaw(Harm.EARNS_FULL_MARKS, step.name)
-    for slip in slips(steps):
-        if harm := _harm(sheet, asked, slip):
-            yield Flaw(harm, slip.steps[0], slip)
+    revealed: list[tuple[Step, Slip, Value]] = []
+    for slip in slips(sheet.leading_to(asked)):
+        values = sheet.worked(slip)
+        answered = [step for step in parts if values[step.name] is not None]
+        wrong = [s for s in answered if s.answer.share(values[s.name], truth[s.name]) < 1]
+        if not wrong:
+            if len(answered) == len(parts):
+                yield Flaw(Harm.EARNS_FULL_MARKS, slip.steps[0], slip)
+            continue
+        revealed.append((wrong[0], slip, values[wrong[0].name]))
+        if len(slip.steps) == 1 and any(_is_trivial(step, values) for step in wrong[1:]):
+            yield Flaw(Harm.COSTS_LATER_STEPS, slip.steps[0], slip)
+    yield from _confusions(sheet, revealed)
 
 
-def _harm(sheet: Worksheet, asked: Collection[str], slip: Slip) -> Harm | None:
-    """Mark a student who makes this one slip."""
-    values = sheet.worked(slip)
-    judged: dict[str, Judgement] = {}
-    for step in sheet.steps:
-        if step.name in asked and values[step.name] is not None:
-            judged[step.name] = judge(sheet, step.name, values[step.name], judged)
-    wrong = [judgement for judgement in judged.values() if judgement.status == "wrong"]
-    if not wrong:
-        return Harm.EARNS_FULL_MARKS if len(judged) == len(asked) else None
-    if not wrong[0].slip or wrong[0].slip.mistake.name != slip.mistake.name:
-        return Harm.UNNAMED
-    return Harm.COSTS_LATER_STEPS if any(j.was_trivial for j in wrong) else None
+def _idle_passes(step: Step, values: Values, expected: list[Value]) -> bool:
+    idle = [] if step.is_copy else step.answer.idle([values[name] for name in step.uses])
+    return any(step.answer.share(answer, expected) == 1 for answer in idle)
+
+
+def _is_trivial(step: Step, values: Values) -> bool:
+    return _idle_passes(step, values, step.answer.roundings(values[step.name]))
+
+
+def _confusions(sheet: Worksheet, revealed: list[tuple[Step, Slip, Value]]) -> Iterator[Flaw]:
+    """Slips that first show at the same step, where one would pass for the other."""
+    for step, slip, _ in revealed:
+        rivals = [
+            v for s, other, v in revealed if s is step and other.mistake.name != slip.mistake.name
+        ]
+        expected = sheet.outcomes(step.name, {}, slip) if rivals else []
+        if any(step.answer.share(value, expected) == 1 for value in rivals):
+            yield Flaw(Harm.UNNAMED, step.name, slip)

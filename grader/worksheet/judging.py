@@ -27,13 +27,6 @@ def judge(sheet: Worksheet, name: str, given: Value, earlier: Mapping[str, Judge
     return _Case(sheet, sheet[name], given, earlier).judgement()
 
 
-def idle_passes(sheet: Worksheet, step: Step, known: Values) -> list[bool]:
-    """For each answer that takes no work, whether it passes on the known values."""
-    expected = sheet.outcomes(step.name, known)
-    idle = step.answer.idle(sheet.inputs(step.name, known))
-    return [step.answer.share(answer, expected) == 1 for answer in idle]
-
-
 @dataclass(frozen=True)
 class _Case:
     sheet: Worksheet
@@ -110,8 +103,14 @@ class _Case:
         return self.step.answer.widened(expected, nudged)
 
     def _is_idle(self, basis: Values) -> bool:
-        theirs, truly = (idle_passes(self.sheet, self.step, known) for known in (basis, {}))
-        return any(passes and not fairly for passes, fairly in zip(theirs, truly, strict=True))
+        """Whether an answer that takes no work passes on these values, but not on the true ones."""
+        pairs = zip(self._idle_passes(basis), self._idle_passes({}), strict=True)
+        return any(on_theirs and not on_the_truth for on_theirs, on_the_truth in pairs)
+
+    def _idle_passes(self, basis: Values) -> list[bool]:
+        answer, expected = self.step.answer, self.sheet.outcomes(self.step.name, basis)
+        idle = answer.idle(self.sheet.inputs(self.step.name, basis))
+        return [answer.share(each, expected) == 1 for each in idle]
 
     def _is_hollow(self, slip: Slip | None) -> bool:
         usable = self.step.answer.conformed(self.given)

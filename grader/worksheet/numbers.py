@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
 from itertools import islice, product
 
 import numpy as np
@@ -57,7 +58,8 @@ class Numbers(Answer):
         return array if array is not None and np.isfinite(array).all() else None
 
     def share(self, given: Value, expected: Sequence[Value]) -> float:
-        return float(np.mean(_passing(given, expected, self.unit)))
+        passing = _passing(given, expected, self.unit)
+        return np.count_nonzero(passing) / passing.size
 
     def same(self, first: Value, second: Value) -> bool:
         return bool(_passing(first, [second], self.unit / 2).all())
@@ -82,11 +84,14 @@ class Numbers(Answer):
 
     def roundings(self, value: Value) -> list[Value]:
         # People and programs break ties in every direction.
-        down, up = (np.floor(np.ravel(value) / self.unit + 0.5 + tip) for tip in (-1e-6, 1e-6))
-        choices = product(*(sorted({low, high}) for low, high in zip(down, up, strict=True)))
-        return [
-            np.reshape(units, self.shape) / 10**self.places for units in islice(choices, _MOST_TIES)
-        ]
+        scale = 10**self.places
+        choices = (
+            sorted({math.floor(entry * scale + 0.5 + tip) / scale for tip in (-1e-6, 1e-6)})
+            if abs(entry) < 1e15
+            else [entry]
+            for entry in np.ravel(value).tolist()
+        )
+        return [np.array(v).reshape(self.shape) for v in islice(product(*choices), _MOST_TIES)]
 
     def nudges(self, value: Value) -> list[Value]:
         entries = np.ravel(value)
@@ -116,6 +121,8 @@ class Numbers(Answer):
 def _fitted(value: Value, shape: tuple[int, ...]) -> Array | None:
     """A vector may be typed flat, as a row or as a column, and a single row or column flat."""
     array = np.asarray(value, dtype=np.float64)
+    if array.shape == shape:
+        return array
     both_matrices = array.ndim == len(shape) == 2
     if array.squeeze().shape != tuple(n for n in shape if n != 1) or (
         both_matrices and array.shape != shape
@@ -128,8 +135,8 @@ def _passing(given: Value, expected: Sequence[Value], tolerance: float) -> NDArr
     entries = _fitted(given, np.shape(expected[0]))
     if entries is None:
         return np.array(False)
-    low, high = np.min(expected, axis=0), np.max(expected, axis=0)
-    slack = tolerance + _ROUNDOFF * np.maximum(abs(low), abs(high)) + tolerance * 1e-9
+    low, high = reduce(np.minimum, expected), reduce(np.maximum, expected)
+    slack = tolerance * (1 + 1e-9) + _ROUNDOFF * abs(entries)
     return np.asarray((low - slack <= entries) & (entries <= high + slack))
 
 
