@@ -1,4 +1,4 @@
-"""What must hold for every kind of question, on every variant. A new kind adds lines to SETTINGS."""
+"""What must hold for every kind of question, on every variant. A new kind adds settings here."""
 
 from random import Random
 

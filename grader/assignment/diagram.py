@@ -89,7 +89,7 @@ def _column(m: int, units: int, spacing: float) -> list[Point]:
 
 
 def _bend(start: Point, end: Point, places: list[Point]) -> float:
-    """The least bend that keeps an edge clear of other units, and of the edge it runs back along."""
+    """The least bend that keeps an edge clear of other units, and of any it runs back along."""
     if start == end:
         return 0
     others = [place for place in places if place not in (start, end)]

@@ -186,6 +186,6 @@ def _target(keys: Keys, output: str, outputs: int, random: Random) -> Array:
     if keys.target is not None:
         return _vector(keys.target)
     if keys.loss == "cross_entropy" or output == "softmax":
-        return np.eye(outputs)[random.randrange(outputs)]
+        return _vector(np.eye(outputs)[random.randrange(outputs)].tolist())
     is_probability = keys.loss == "binary_cross_entropy" or output in ("sigmoid", "threshold")
     return _some((0, 1) if is_probability else (-1, 1, 2), outputs, random)

@@ -70,7 +70,7 @@ def _both_ends(path: Path, size: int) -> bytes:
 
 def split_answers(text: str, part_ids: Sequence[str]) -> AnswerFile:
     found: dict[str, list[Typed]] = {}
-    warnings = []
+    warnings: list[str] = []
     for label, typed in _entries(text, part_ids):
         if part := _known(label, part_ids):
             if typed.text:

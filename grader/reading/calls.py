@@ -1,13 +1,16 @@
 """Functions as people apply them: tanh(z), tanh z, tanh^2 z, z.tanh(), \\frac{a}{b}, 1_{z>0}."""
 
+from itertools import pairwise
+
 from grader.errors import Unreadable
 from grader.reading import cases, grammar, lists, prose
 from grader.reading.cursor import RESTATES, Cursor
-from grader.reading.tokens import OPENING, Token
+from grader.reading.tokens import CLOSING, OPENING, Token
 from grader.reading.tree import Name, Tree, apply, is_condition, number, operands_of, substitute
 from grader.reading.vocabulary import FUNCTIONS, INVERTIBLE, OPERANDS, SHORTHANDS
 
 _MINUS_ONE = apply("neg", number(1))
+_TAKE_SEVERAL = {name for name, count in SHORTHANDS if count > 1} - {"log", "threshold"}
 
 
 def name(cursor: Cursor) -> Tree:
@@ -52,9 +55,7 @@ def applied(function: str, operands: list[Tree]) -> Tree:
         listed = operands_of(operands[0], "list") if len(operands) == 1 else operands
         if len(listed) > 1:
             return apply(function, *listed)
-    elif len(operands) == 1 and all(
-        function != short or short in ("log", "threshold") for short, _ in SHORTHANDS
-    ):
+    elif len(operands) == 1 and function not in _TAKE_SEVERAL:
         return apply(function, *operands)
     raise Unreadable(f"{function} cannot take {len(operands)} operand(s).")
 
@@ -87,15 +88,10 @@ def _may_stand_alone(function: Token) -> bool:
 
 def _multiplies_bracket(cursor: Cursor, function: Token) -> bool:
     """Whether the function stands alone inside its own bracket, which makes σ(1 - σ) a product."""
-    inside = cursor.bracket()
-    return prose.at_aside(cursor) or any(
-        token.text == function.text
-        and (
-            after.text in (")", "]", "}", "+", "-", "*")
-            or (after.text == "^" and i + 4 == len(inside))
-        )
-        for i, (token, after) in enumerate(zip(inside, inside[1:], strict=False))
-    )
+    texts = [token.text for token in cursor.bracket()]
+    ends_as_a_power = texts[-4:-2] == [function.text, "^"]  # (1 - tanh^2)
+    bare = ((function.text, after) for after in (*CLOSING, "+", "-", "*"))
+    return prose.at_aside(cursor) or ends_as_a_power or not set(pairwise(texts)).isdisjoint(bare)
 
 
 def at_method(cursor: Cursor) -> bool:

@@ -46,7 +46,7 @@ def _next_piece(cursor: Cursor, commas_join: bool) -> Piece | None:
     cursor.skip(*_BETWEEN_PIECES)
     if cursor.take(*_OTHERWISE):
         cursor.skip(*_BEFORE_VALUE)
-        cursor.attempt(_left_side)
+        _pass_working(cursor)
         if piece := cursor.attempt(_guard_first):
             return piece
         value = grammar.logic(cursor)
@@ -55,7 +55,7 @@ def _next_piece(cursor: Cursor, commas_join: bool) -> Piece | None:
         return value, guard or _ANY_OTHER
     if piece := cursor.attempt(_guard_first):
         return piece
-    cursor.attempt(_left_side)
+    _pass_working(cursor)
     return _complete(cursor, grammar.logic(cursor), commas_join)
 
 
@@ -65,14 +65,14 @@ def _guard_first(cursor: Cursor) -> Piece | None:
         return None
     guard = condition(cursor)
     cursor.skip(*_BEFORE_VALUE)
-    cursor.attempt(_left_side)
+    _pass_working(cursor)
     return grammar.logic(cursor), guard
 
 
 def _complete(cursor: Cursor, start: Tree, commas_join: bool) -> Piece | None:
     """The rest of a piece whose first expression has been read."""
     if is_condition(start) and cursor.take(":", "->"):
-        cursor.attempt(_left_side)
+        _pass_working(cursor)
         return grammar.logic(cursor), start
     if commas_join and cursor.take(",", "&", ":") and not cursor.at(*_IF, *_OTHERWISE):
         return start, condition(cursor)
@@ -105,30 +105,30 @@ def at_bracketed_guard(cursor: Cursor) -> bool:
     """Whether "(z > 0)" is a piece's condition, as in "1 (z > 0), 0 (z < 0)", or a factor."""
     if not (cursor.variable and cursor.at("(") and cursor.peek().spaced):
         return False
-    inside = cursor.bracket()
     if cursor.peek(1).text in ("if", "when", "for", *_OTHERWISE):
-        return any(token.text in (*COMPARISONS, *_OTHERWISE) for token in inside)
-    texts = [token.text for token in cursor.tokens]
+        return any(token.text in (*COMPARISONS, *_OTHERWISE) for token in cursor.bracket())
+    if cursor.peek(2).text not in COMPARISONS:
+        return False
+    # It is a condition if there are several such brackets, and each ends a piece.
     tests = [
-        i
-        for i, text in enumerate(texts)
-        if text == "(" and texts[i + 2 : i + 3] and texts[i + 2] in COMPARISONS
+        ahead
+        for ahead in range(-cursor.position, len(cursor.tokens) - cursor.position)
+        if cursor.peek(ahead).text == "(" and cursor.peek(ahead + 2).text in COMPARISONS
     ]
-    ends = [texts[i + 5 : i + 6] for i in tests]
-    return (
-        cursor.position in tests
-        and len(tests) > 1
-        and all(not end or end[0] in (*_BETWEEN_PIECES, "}") for end in ends)
-    )
+    ends = {cursor.peek(ahead + 5).text for ahead in tests}
+    return len(tests) > 1 and ends <= {*_BETWEEN_PIECES, "}", ""}
 
 
-def _left_side(cursor: Cursor) -> str | None:
-    """The f'(z) = that some repeat before each piece."""
-    if "'" not in cursor.peek().text + cursor.peek(1).text and cursor.peek(1).text != "/":
-        return None
-    for _ in range(4):
-        if cursor.at("=", ",", ";", "\n", "", *_IF) or cursor.peek().sort == "number":
-            break
+def _pass_working(cursor: Cursor) -> None:
+    """Pass what leads up to a piece's value: "f'(z) =", or "d/dz (z) ="."""
+    while cursor.attempt(_link):
+        pass
+
+
+def _link(cursor: Cursor) -> str | None:
+    if cursor.at(cursor.variable or "") and cursor.peek(1).text == "=":
+        return None  # a condition
+    while not cursor.at("=", ":", "", *_BETWEEN_PIECES, *_IF, *_OTHERWISE, *COMPARISONS, *CLOSING):
         cursor.pass_over()
     return cursor.take("=")
 
@@ -170,7 +170,9 @@ def _simple_condition(cursor: Cursor) -> Tree:
 
 
 def _comparison(cursor: Cursor) -> Tree | None:
-    tree = grammar.comparison(cursor, also=("=",))
+    # In "1 - y^2, y = tanh(z)" the comma is followed by a definition.
+    may_equate = cursor.peek().sort != "name" or cursor.at(cursor.variable or "")
+    tree = grammar.comparison(cursor, also=("=",) if may_equate else ())
     return tree if is_condition(tree) else None
 
 

@@ -54,7 +54,7 @@ def has_values(formula: Tree) -> bool:
 
 @lru_cache(maxsize=4096)
 def difference(answer: Tree, truth: Tree) -> Difference | None:
-    """A point, as round as can be found, where `truth` has a value and `answer` has not that one."""
+    """A point, as round as can be found, where `truth` has a value that `answer` lacks."""
     if answer == truth:
         return None
     pair = _Pair(answer, truth)

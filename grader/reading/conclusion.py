@@ -8,7 +8,7 @@ from grader.errors import PastLimit, Unreadable
 from grader.reading import limits
 from grader.reading.cursor import RESTATES
 from grader.reading.statements import Role, Statement, announces
-from grader.reading.tokens import Token
+from grader.reading.tokens import OPENING, Token
 from grader.reading.tree import Apply, Name, Tree, names_in, nodes, rewrite, substitute
 from grader.reading.vocabulary import FUNCTIONS, Definition, Vocabulary
 
@@ -46,13 +46,24 @@ def _chosen(
     fitting = [s for s in readable if fits(_tree(s))] or readable
     if announced := [s for s in own if _is_announced(s, vocabulary) and _may_fit(s, fits)]:
         return [announced[-1], *rivals]
-    bare = [s for s in fitting if not s.left_side or (s is own[0] and not _is_label(s.left_side))]
+    worked = [s for s in fitting if s.left_side and not _is_label(s.left_side)]
+    final = _end_of_working(worked) if worked and worked[0] is own[0] else None
+    bare = [s for s in fitting if not s.left_side or s is final]
     if concluded := [s for s in bare if s.role is Role.CONCLUSION]:
         return [concluded[-1], *rivals]
     # Maths that could not be read may be the rest of the answer, so it cannot be passed over.
     after = own[next(i for i, s in enumerate(own) if s is readable[0]) :]
     broken = [s for s in after if isinstance(s.value, Unreadable) and _starts_like_maths(s)]
     return [*(bare or fitting[-1:]), *rivals, *broken]
+
+
+def _end_of_working(chains: Sequence[Statement]) -> Statement:
+    """The last chain, unless it only explains a number that the first one uses."""
+    first, last = chains[0], chains[-1]
+    used = {token.text for token in first.left_side if token.sort == "number"}
+    result = [token.text for token in last.links[-1].tokens if token.sort != "word"]
+    is_sum = any(token.sort == "number" for token in last.left_side)
+    return last if is_sum and not (len(result) == 1 and result[0] in used) else first
 
 
 def _tree(statement: Statement) -> Tree:
@@ -68,7 +79,11 @@ def _may_fit(statement: Statement, fits: Callable[[Tree], bool]) -> bool:
 def _starts_like_maths(statement: Statement) -> bool:
     if statement.left_side or not statement.links[0].tokens:
         return False
-    first = statement.links[0].tokens[0]
+    first, *rest = statement.links[0].tokens
+    if first.text in OPENING and all(
+        token.sort in ("word", "symbol") or token.typed.isupper() for token in rest
+    ):
+        return False  # a list of units, such as {C, D}
     return first.sort in ("number", "name", "function") or first.text in "([{+-*/×^"
 
 

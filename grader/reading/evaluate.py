@@ -17,10 +17,16 @@ from reference.activations import ELEMENTWISE
 
 Real = Any  # an mpmath number
 
-_ARITHMETIC = {"+": operator.add, "-": operator.sub, "*": operator.mul, "neg": operator.neg}
+_ARITHMETIC: Mapping[str, Callable[..., Real]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "neg": operator.neg,
+}
 _TESTS: Mapping[str, Callable[..., Any]] = {
     **{"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge},
-    **{"==": operator.eq, "!=": operator.ne, "not": operator.not_},
+    **{"==": operator.eq, "!=": operator.ne},
+    **{"not": operator.not_},
     **{"and": lambda first, second: first and second, "or": lambda first, second: first or second},
 }
 _FUNCTION_COST = 8
@@ -79,7 +85,7 @@ class Evaluation:
     def applied(self, head: str, operands: list[Real]) -> Real:
         mp = context(self.digits)
         if head in _ARITHMETIC:
-            return _ARITHMETIC[head](*operands)  # type: ignore[operator]
+            return _ARITHMETIC[head](*operands)
         if head in _TESTS:
             return mp.mpf(self._branch(bool(_TESTS[head](*operands))))
         if head in ("min", "max"):

@@ -91,7 +91,7 @@ def _next_entry(cursor: Cursor) -> Tree | None:
 
 def _entry(cursor: Cursor) -> Tree:
     # Inside brackets, an entry may be a chain of working of its own: [2*3 + 1 = 7, 4].
-    while cursor.depth and cursor.attempt(_link):
+    while cursor.depth > 0 and cursor.attempt(_link) is not None:
         pass
     if prose.at_aside(cursor) and cursor.peek(-1).sort == "number":
         raise Unreadable("A remark cannot stand among the entries.")

@@ -1,5 +1,8 @@
 """Answers that are numbers, vectors or matrices, perhaps with some arithmetic left in."""
 
+import re
+from contextlib import suppress
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -7,7 +10,7 @@ from grader.errors import Unreadable
 from grader.reading import grammar, limits, lists
 from grader.reading.cursor import RESTATES, Style
 from grader.reading.evaluate import Budget, Evaluation, TooLarge, Undefined
-from grader.reading.readings import Form, readings
+from grader.reading.readings import Form, checked_plain, readings
 from grader.reading.tree import Apply, Tree, names_in, operands_of
 from grader.reading.vocabulary import Vocabulary
 from reference.activations import ACTIVATIONS
@@ -28,7 +31,35 @@ def read_numbers(text: str, name: str, *, many: bool, whole: bool = False) -> li
         fits=lambda tree: ("list" in names_in(tree)) == many,
         whole=whole,
     )
-    return readings(text, form)
+    # Dots after a decimal say only that it goes on.
+    text = re.sub(r"(\.\d+) ?(?:\.\.\.|\b[lc]?dots\b)", r"\1", checked_plain(text))
+    gathered = _gathered(text) if many else None
+    if gathered is None:
+        return readings(text, form)
+    with suppress(Unreadable):
+        if vectors := [array for array in readings(text, form) if array.size > 1]:
+            return vectors
+    entries = [read_numbers(entry, name, many=False)[0] for entry in gathered]
+    if any(entry.size > 1 for entry in entries):
+        raise Unreadable("Give the entries in one pair of brackets, such as [1, 2].")
+    return [np.array([entry.item() for entry in entries])]
+
+
+_LABEL = re.compile(r"(?:^|[\n;,]|\band) *((?!and )[^\W\d][^\n=:,;+*/]{0,24}?) ?[=:]")
+
+
+def _gathered(text: str) -> list[str] | None:
+    """The entries of a vector that is given one by one, as in "p1 = 0.4, p2 = 0.6"."""
+    _, *pieces = _LABEL.split(text)
+    families: dict[str, dict[tuple[int, ...], str]] = {}
+    for label, entry in zip(pieces[::2], pieces[1::2], strict=True):
+        index = tuple(map(int, re.findall(r"\d+", label)))
+        family = families.setdefault(re.sub(r"\d+", "0", label).lower(), {})
+        if family.setdefault(index, entry) != entry:
+            return None
+    # Earlier families are working: exponentials, say, before the probabilities.
+    last = next((family for family in reversed(families.values()) if len(family) > 1), None)
+    return [last[index] for index in sorted(last)] if last else None
 
 
 def array_of(tree: Tree) -> Array:

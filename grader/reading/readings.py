@@ -63,7 +63,16 @@ def readings(text: str, form: Form[V]) -> list[V]:
 def checked_plain(text: str) -> str:
     if len(text) > limits.ANSWER_CHARACTERS:
         raise PastLimit(f"An answer may have at most {limits.ANSWER_CHARACTERS:,} characters.")
-    return plain(text).strip()
+    spelt = plain(text).strip()
+    if _HEDGE_IN_WORDS.search(spelt):
+        raise Unreadable(HEDGE)
+    return spelt
+
+
+_HEDGE_IN_WORDS = re.compile(
+    r"(?i)\bor(?: (?:maybe|perhaps|the|its|it's))* ?"
+    r"(?:other way|vice versa|reverse|opposite|negative[.)?]?$|swapped|flipped|\^T)"
+)
 
 
 def _agreed_value(trees: list[Tree], form: Form[V]) -> V:
@@ -89,7 +98,7 @@ def _number_spellings(text: str, whole: bool) -> Iterator[str]:
     """The text as it is, with its commas as decimal points, and with digits in groups."""
     marks = r"[,.' _]" if whole else r"[,'_]"
     grouped = re.sub(
-        rf"(?<![\d.,])[1-9]\d{{0,2}}({marks})\d{{3}}(\1\d{{3}})*(?!\d)",
+        rf"(?<![\d.,])[1-9]\d{{0,2}}({marks})(\d\d\1)*\d{{3}}(\1\d{{3}})*(?!\d)",
         lambda digits: digits[0].replace(digits[1], ""),
         text,
     )
@@ -109,7 +118,8 @@ def _declared(text: str, vocabulary: Vocabulary) -> Mapping[str, Token]:
     declared = {name: Token("function", name, name) for name in vocabulary.definitions}
     for match in _DEFINED.finditer(text):
         name, has_parameter = match[1] or match[3], match[2] or match[4]
-        is_ours = name in CONSTANTS or (len(name) > 1 and name.lower() in FUNCTIONS)
+        is_called = re.search(rf"\b{re.escape(name)} ?[(^]", text)
+        is_ours = name in CONSTANTS or (len(name) > 1 and name.lower() in FUNCTIONS and is_called)
         if text.count(name) > 1 and not is_ours and name.lower() not in _NEVER_NAMES:
             standard = FUNCTIONS.get(name[:-1], name[:-1]) + "'" if name[-1] == "'" else name
             declared[name] = Token("function" if has_parameter else "name", standard, name)

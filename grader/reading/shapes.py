@@ -9,7 +9,7 @@ from grader.reading import grammar
 from grader.reading.cursor import Cursor, Style
 from grader.reading.numbers import array_of
 from grader.reading.readings import Form, checked_plain, readings
-from grader.reading.spelling import Respelling, respell
+from grader.reading.respelling import Respelling, respell
 from grader.reading.tokens import CLOSING, OPENING
 from grader.reading.tree import Number, Tree, apply, operands_of
 from grader.reading.vocabulary import Vocabulary
@@ -25,6 +25,7 @@ _IN_WORDS: Sequence[Respelling] = (
     (r"(?i)\b(?:TensorShape|Size|shape)\s*(?=[(\[])", ""),
     (r"(?i)\brow(?: vector)? (?:of|with) (?:length |size )?(\d+)", r"1 × \1"),
     (r"(?i)\b(column|vector) with\b", r"\1 of"),
+    (r"(?i)^(?:an? )?scalar\b", "1"),
     (r"^\s*=", ""),
 )
 

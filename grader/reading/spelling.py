@@ -1,10 +1,11 @@
-"""Respell LaTeX, Unicode and pasted program output in the one plain form that the grammar reads."""
+"""Respell LaTeX, Unicode and everyday phrases in the one plain form that the grammar reads."""
 
 import re
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
-Respelling = tuple[str, str | Callable[[re.Match[str]], str]]
+from grader.reading.programs import PROGRAM_TEXT
+from grader.reading.respelling import Respelling, respell
 
 _SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ᶻˣᵃⁿᵀᐟ"
 
@@ -84,31 +85,19 @@ _LATEX: Sequence[Respelling] = (
     (r"\^\s*(?:'|\{\s*'\s*\})", "'"),
 )
 
-_MODULES = "np|numpy|math|torch|tf|nn|F|functional|jnp|jax|scipy|special|stats|sp|sym|sympy|Math"
-_OPTIONS = "dtype|device|grad_fn|requires_grad|shape"
-_PROGRAM_TEXT: Sequence[Respelling] = (
-    (r"(?m)^\s*(?:>>>|Out\s*\[\d+\]:|def \w+\(\w+\):|(?:import|from) \w.*)", ""),
-    (r"\blambda\s+\w\s*:|@\(\w\)|\breturn\b", " "),
-    (r"(?s)<tf\.Tensor:.*?numpy=(.*)>", r"\1"),
-    (rf",\s*(?:{_OPTIONS})\s*=\s*(?:<[^<>]*>|'[^']*'|\([\d, ]*\)|[\w.]+)(?=\s*[,)])", ""),
-    (rf"(?<![a-zA-Z_.])(?:(?:{_MODULES})\.)+(?=[a-zA-Z])", ""),
-    (r"\bnorm\.(?=[cp]df)", "norm"),
-    (r"\.(?:astype|to|type)\([\w.']*\)|\.(?:float|double|int|long|item|tolist)\(\)", ""),
-    (r"\b(ones|zeros)\((?:(\w)\.shape|(?:len|size|shape)\((\w)\))\)", r"\1_like(\2\3)"),
-    (r"(?i)\bleaky[ -]?relu", "leaky_relu"),
-    (r"(?<!\d)\.(?=[*/^])", ""),
-    (r"\*\*", "^"),
-    (r"=>|-->", "->"),
-    (r":=|~=(?=\s*[-\d\[(])|=~", "="),
-    (r"<>|=/=", "!="),
-    (r"=<", "<="),
-    (r"&&", "&"),
-    # One row of a matrix between bars, and a vector in angle brackets.
-    (r"(?m)^[ \t]*\|([-+\d., \t]*\d[ ,\t]+[-+\d., \t]*\d\.?)[ \t]*\|[ \t]*$", r"[\1]"),
-    (r"(?<![\w)])<([-+\d./, ]+)>", r"[\1]"),
-)
+_TENS = ["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"]
+_UNITS = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine"]
+_TEENS = ["thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen"]
+
+
+def _tens(words: re.Match[str]) -> str:
+    units = _UNITS.index(words[2].lower()) + 1 if words[2] else 0
+    return str(10 * _TENS.index(words[1].lower()) + 20 + units)
+
 
 _PHRASES: Sequence[Respelling] = (
+    (rf"(?ai)\b({'|'.join(_TENS)})(?:[- ]({'|'.join(_UNITS)}))?\b", _tens),
+    (rf"(?ai)\b(?:{'|'.join(_TEENS)})\b", lambda word: str(_TEENS.index(word[0].lower()) + 13)),
     (r"(?i)\b(?:is )?(?:greater|more|bigger|larger) than or equal to\b", ">="),
     (r"(?i)\b(?:is )?(?:less|smaller) than or equal to\b", "<="),
     (r"(?i)\b(?:is )?(?:(?:greater|more|bigger|larger) than|above(?= (?:-?\d|zero)))", ">"),
@@ -125,6 +114,7 @@ _PHRASES: Sequence[Respelling] = (
     (r"(?i)\b(?:elif|elseif)\b", "else if"),
     (r"(?i)\b(?:i\.e\.?|that is|which (?:is|equals|gives)|equivalently)(?!\w),?", " ie "),
     (r"(?i)\b(?:approx|ca)\.", "about "),
+    (r"\ba\. ?e\b\.?", "almost everywhere"),
     (r"(?i)\b(?:times|multiplied by)\b", "*"),
     (r"(?i)\bdivided by\b", "/"),
     (r"(?i)\bplus\b", "+"),
@@ -137,18 +127,4 @@ _PHRASES: Sequence[Respelling] = (
 
 def plain(text: str) -> str:
     text = unicodedata.normalize("NFKC", respell(text, _RAISED_AND_DOUBLED))
-    return respell(text.translate(_CHARACTERS), (*_LATEX, *_PROGRAM_TEXT, *_PHRASES))
-
-
-def respell(text: str, respellings: Sequence[Respelling]) -> str:
-    for pattern, replacement in respellings:
-        # Long runs of blanks would make some of the patterns slow, and never carry meaning.
-        text = re.sub(pattern, replacement, _BLANKS.sub(_one_blank, text))
-    return text
-
-
-_BLANKS = re.compile(r"\s{2,}")
-
-
-def _one_blank(blanks: re.Match[str]) -> str:
-    return "\n" if "\n" in blanks[0] else " "
+    return respell(text.translate(_CHARACTERS), (*_LATEX, *PROGRAM_TEXT, *_PHRASES))

@@ -1,4 +1,4 @@
-"""Divide an answer into statements (chains of working, definitions, rivals), passing over remarks."""
+"""Divide an answer into statements (working, definitions, rivals), passing over remarks."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -111,7 +111,10 @@ def _at_remark(cursor: Cursor) -> bool:
     token, following = cursor.peek(), cursor.peek(1)
     if announces(_rest_of_line(cursor)):
         return False
-    if token.sort == "number" and following.sort == "word" and following.text not in _TURNS:
+    turns = prose.HEDGES if cursor.peek(-1).text == "(" and not cursor.variable else _TURNS
+    if token.sort == "function" and following.sort == "word" and following.spaced:
+        return following.text not in (*_TURNS, *prose.LINKS)  # Heaviside step function
+    if token.sort == "number" and following.sort == "word" and following.text not in turns:
         # "3 layers, 2 hidden" counts something else; "3 layers, 4 layers" does not.
         return all(following.text != t.text for t in cursor.tokens[: cursor.position])
     if cursor.variable and prose.is_about_a_kink(rest := _rest_of_line(cursor)):
@@ -147,19 +150,21 @@ def _pass_remark(cursor: Cursor) -> None:
             f"The part from “{cursor.peek().typed}” on could not be read. "
             f"Write pieces like this: 1 if {cursor.variable} > 0, 0 otherwise."
         )
-    start, depth = cursor.position, 0
+    start, depth, may_hedge = cursor.position, 0, not prose.is_about_a_kink(remark)
     while not cursor.at("", "\n") and (
         depth or not cursor.at(*CLOSING) or cursor.position == start
     ):
         depth += cursor.at(*"([{") - cursor.at(*CLOSING)
         after_stop = cursor.next().text in (".", ",", ";", "so")
         here = cursor.position
-        hedges = not prose.is_about_a_kink(remark) and cursor.attempt(_opens_rival)
+        hedges = cursor.attempt(_opens_rival) if may_hedge else None
         if hedges or cursor.attempt(_opens_definition):
             cursor.position = here
             return
         if after_stop and announces(_rest_of_line(cursor)):
             return
+        if cursor.at("->") and cursor.tokens[start - 1].text == "->":
+            return  # words between two arrows are a step of the working
 
 
 def _links(cursor: Cursor, parse: Parse) -> Iterator[Link]:

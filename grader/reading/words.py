@@ -10,7 +10,8 @@ UNDEFINED = "undefined"
 _MEANINGS = {
     "yes": r"yes|y|yeah|yep|true_?|t|it is(?= *(?:$|[.,;(]|because|since))",
     "no": r"no|n|nope|false_?|f|it(?: is not|'s not| isn't)(?= *(?:$|[.,;(]|because|since))",
-    UNDEFINED: r"undefined|n/a|not applicable|not well[- ]defined|ill-defined|infinite(?:ly many)?|inf(?:inity)?",
+    UNDEFINED: r"undefined|n/a|not applicable|not well[- ]defined|ill-defined"
+    r"|infinite(?:ly many)?|inf(?:inity)?",
 }
 _WORD = "|".join(f"(?P<{meaning}>{words})" for meaning, words in reversed(_MEANINGS.items()))
 
@@ -33,22 +34,40 @@ _LATER = re.compile(
 )
 
 
-def opens_with_word(text: str) -> bool:
-    return bool(_OPENING.match(checked_plain(text)))
+def says_undefined(text: str) -> bool:
+    """Whether an answer to "how many?" is that there is no such number."""
+    text = checked_plain(text)
+    if re.search(r"(?i)\d \W*or undefined|undefined\W* or \d", text):
+        raise Unreadable(HEDGE)
+    opening = _OPENING.match(text)
+    if opening and opening.lastgroup == UNDEFINED:
+        return True
+    return not re.search(r"\d", text) and read_word(text) == UNDEFINED
 
 
-def read_word(text: str, quality: str = "") -> str | None:
-    """ "yes", "no" or "undefined"; None if the text gives no verdict.
+def read_word(text: str, quality: str = "", *, offers_undefined: bool = True) -> str | None:
+    """The verdict "yes", "no" or "undefined", or None if the text gives none.
 
     `quality` is a pattern for what the question asks about, so that "not an MLP" is a no.
     """
     text = checked_plain(text)
-    found = [match for match in (_OPENING.match(text), *_LATER.finditer(text)) if match]
-    verdicts = {str(match.lastgroup) for match in found}
-    if not verdicts and quality:
-        subject = r"(?:(?:it|this|the network)(?: is|'s)? ?)?"
-        if claim := re.match(rf"(?i){subject}(not |n't )?(?:an? )?(?:{quality}){_APART}", text):
-            return None if re.search(r"(?i)\bor not\b|\?", text) else "no" if claim[1] else "yes"
+    verdicts = {str(match.lastgroup) for match in _LATER.finditer(text)}
+    if not offers_undefined:
+        verdicts.discard(UNDEFINED)  # it is part of the reason
+    if opening := _OPENING.match(text):
+        verdicts.add(str(opening.lastgroup))
     if len(verdicts) > 1:
         raise Unreadable(HEDGE)
-    return verdicts.pop() if verdicts else None
+    if verdicts:
+        return verdicts.pop()
+    if offers_undefined and re.search(rf"(?i)(?<!not )\b(?:{_MEANINGS[UNDEFINED]})\b", text):
+        return None if re.search(r"(?i)\b(?:or|if|unless)\b", text) else UNDEFINED
+    return _claim(text, quality) if quality else None
+
+
+def _claim(text: str, quality: str) -> str | None:
+    subject = r"(?:(?:it|this|the network)(?: is|'s)? ?)?"
+    claim = re.match(rf"(?i){subject}(not |n't )?(?:an? )?(?:{quality}){_APART}", text)
+    if not claim or re.search(r"(?i)\bor not\b|\?", text):
+        return None
+    return "no" if claim[1] else "yes"

@@ -11,7 +11,7 @@ from grader.reading.conclusion import HEDGE
 from grader.reading.display import decimal
 from grader.reading.numbers import read_numbers
 from grader.reading.shapes import read_shape
-from grader.reading.words import UNDEFINED, opens_with_word, read_word
+from grader.reading.words import UNDEFINED, read_word, says_undefined
 
 Value = Any  # of a given or a step; the step's type of answer knows which
 
@@ -93,15 +93,10 @@ class Count(Answer):
         return "a whole number" + (", or undefined" if self.may_be_undefined else "")
 
     def read(self, text: str, name: str) -> list[Value]:
-        if opens_with_word(text) and read_word(text) == UNDEFINED:
+        if says_undefined(text):
             return [UNDEFINED]
-        try:
-            arrays = read_numbers(text, name, many=False, whole=True)
-        except Unreadable:
-            if read_word(text) == UNDEFINED and not any(map(str.isdigit, text)):
-                return [UNDEFINED]
-            raise
-        if read_word(text) == UNDEFINED or all(array.size > 1 for array in arrays):
+        arrays = read_numbers(text, name, many=False, whole=True)
+        if all(array.size > 1 for array in arrays):
             raise Unreadable(HEDGE)
         return [array.item() for array in arrays if array.size == 1]
 
@@ -120,7 +115,7 @@ class YesNo(Answer):
         return "yes, no or undefined" if self.may_be_undefined else "yes or no"
 
     def read(self, text: str, name: str) -> list[Value]:
-        word = read_word(text, self.quality)
+        word = read_word(text, self.quality, offers_undefined=self.may_be_undefined)
         if word is None:
             raise Unreadable(f"Start with {self.form}. A reason may follow.")
         return [{"yes": True, "no": False}.get(word, UNDEFINED)]

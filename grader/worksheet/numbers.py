@@ -78,7 +78,7 @@ class Numbers(Answer):
         if _passing(-entries, expected, self.unit)[wrong].all():
             return f"Check the sign of {where}."
         for places in range(1, self.places):
-            if np.allclose(entries[wrong], np.round(expected[0], places)[wrong], rtol=0):
+            if np.allclose(entries[wrong], np.asarray(expected[0]).round(places)[wrong], rtol=0):
                 return f"Give {where} to {self.places} decimal places: too much is rounded off."
         return f"Check {where}." if entries.size > 1 else ""
 

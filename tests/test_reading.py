@@ -1,0 +1,137 @@
+"""The edges of reading: what is ambiguous, what is a hedge, and how a reading is shown."""
+
+import pytest
+from helpers import FORWARD, marked
+
+
+def derivative(function, answer, more=""):
+    keys = f"kind: derivative, function: '{function}'{more}"
+    return marked(keys, derivative=answer)["derivative"]
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "0.5 -1.25 2",
+        "0,5; -1,25; 2",
+        "[0,5 -1,25 2]",
+        "(1/2, -5/4, 2)^T",
+        "[[ 0.5 ]\n [-1.25]\n [ 2.  ]]",
+        "tensor([ 0.5000, -1.2500,  2.0000], grad_fn=<AddBackward0>)",
+        "[np.float64(0.5), np.float64(-1.25), np.float64(2.0)]",
+        r"\begin{pmatrix} \frac12 \\ -1{,}25 \\ 2 \end{pmatrix}",
+        "W x + b = [0, -1.5, 4] + [0.5, 0.25, -2]",
+        "z_2 = -1.25, z_1 = 0.5, z_3 = 2",
+        "z^(1)_1 = 1 - 1 + 0.5 = 0.5\nz^(1)_2 = -1 - 0.5 + 0.25 = -1.25\nz^(1)_3 = 2 + 2 - 2 = 2",
+        "½, −1¼, 2",
+    ],
+)
+def test_a_vector_in_any_style(answer):
+    part = marked(FORWARD, z1=answer)["z1"]
+    assert (part.status, part.read_as) == ("correct", "[0.5, -1.25, 2]")
+
+
+@pytest.mark.parametrize(
+    ("step", "answer"),
+    [
+        ("a2", "softmax([0.5, 1])"),
+        ("a1", "relu([0.5, -1.25, 2])"),
+        ("a1", "max(0, [0.5, -1.25, 2])"),
+        ("z1", "[[1, 0.5], [-1, 0.25], [2, -1]] @ [1, -2] + [0.5, 0.25, -2]"),
+        ("z1", "[0.5, -1.25, 2] or [0, -1.5, 4]"),
+        ("loss", "0.474 or 0.206"),
+        ("loss", "±0.474"),
+        ("loss", "nan"),
+        ("loss", "inf"),
+        ("loss", "__import__('os').getcwd()"),
+    ],
+)
+def test_restating_and_hedging_are_unreadable(step, answer):
+    part = marked(FORWARD, **{step: answer})[step]
+    assert (part.status, part.score, part.read_as) == ("unreadable", 0, None)
+    assert part.message
+
+
+def test_shape_comes_before_entries():
+    for answer in (
+        "[0.5, -1.25]",
+        "0.5",
+        "[0.5, -1.25, 2, 0]",
+        "[[0.5, -1.25, 2], [0.5, -1.25, 2]]",
+    ):
+        part = marked(FORWARD, z1=answer)["z1"]
+        assert part.status == "wrong"
+        assert "a vector of 3 numbers" in part.message
+
+
+@pytest.mark.parametrize(
+    ("function", "answer", "z"),
+    [
+        ("relu", "1", "-1"),
+        ("relu", "1 if z > 0.001 else 0", "0.000001"),
+        ("relu", "(z > 0) * (z < 1000000)", "1000000"),
+        ("tanh", "1 - tanh(z)^2 + 1e-30", "1"),
+        ("sigmoid", "(sigmoid(z + 1e-20) - sigmoid(z - 1e-20)) / 2e-20", "1"),
+        ("z^3 / 9", "0.333333 z^2", "1"),
+    ],
+)
+def test_a_wrong_formula_is_told_where(function, answer, z):
+    part = derivative(function, answer)
+    assert part.status == "wrong"
+    assert f"At z = {z}" in part.message
+
+
+@pytest.mark.parametrize(
+    ("function", "answer"),
+    [
+        ("relu", "1 if z >= 0 else 0"),
+        ("relu", "1 if z > 0, 0 if z < 0, undefined at z = 0"),
+        ("relu", "1, if z > 0; 0, otherwise"),
+        ("relu", "relu(z)/z"),
+        ("min(max(z, 0), 6)", "1 if 0 < z < 6, 0 otherwise"),
+        ("log(z)", "1/z"),
+        ("sqrt(1 + z^2)", "z/f(z)"),
+        ("sigmoid", "e^(800 - z)/(e^800 (1 + e^-z)^2)"),
+        ("sigmoid", "s(1 - s), where s is the sigmoid"),
+        ("sigmoid", "s(1 - s) where s = sigmoid"),
+        ("elu", "np.exp(np.clip(z, None, 0))"),
+        ("elu", "d = np.ones_like(z)\nd[z < 0] = np.exp(z[z < 0])\nreturn d"),
+    ],
+)
+def test_a_right_formula_passes_whatever_its_kinks(function, answer):
+    assert derivative(function, answer).status == "correct"
+
+
+@pytest.mark.parametrize(
+    ("function", "answer", "status"),
+    [
+        ("sigmoid", "a(1 - a)", "correct"),
+        ("sigmoid", "a - a^2", "correct"),
+        ("sigmoid", "f'(z) = a(1 - a), where a = sigmoid(z)", "correct"),
+        ("sigmoid", "sigmoid(z)(1 - sigmoid(z)) = a(1 - a)", "correct"),
+        ("tanh", "(1 - a)(1 + a)", "correct"),
+        ("relu", "1 if a > 0 else 0", "correct"),
+        ("relu", "1 if a > 0, 0 if a = 0", "correct"),
+        ("relu", "sign(a)", "correct"),
+        ("elu", "1 if a > 0, a + 1 otherwise", "correct"),
+        ("softplus", "1 - e^-a", "correct"),
+        ("relu", "1 if a >= 0 else 0", "wrong"),
+        ("sigmoid", "sigmoid(a)(1 - sigmoid(a))", "wrong"),
+        ("sigmoid", "sigmoid(z)(1 - sigmoid(z))", "unreadable"),
+    ],
+)
+def test_in_terms_of_the_output(function, answer, status):
+    assert derivative(function, answer, ", in_terms_of: a").status == status
+
+
+@pytest.mark.parametrize(
+    ("answer", "read_as"),
+    [
+        ("σ(z)(1 − σ(z))", "sigmoid(z)*(1 - sigmoid(z))"),
+        (r"\frac{e^{-z}}{(1+e^{-z})^2}", "e^(-z)/(1 + e^(-z))^2"),
+        ("s - s² where s = 1/(1+exp(-z))", "1/(1 + exp(-z)) - (1/(1 + exp(-z)))^2"),
+    ],
+)
+def test_the_reading_is_shown_and_reads_back(answer, read_as):
+    assert derivative("sigmoid", answer).read_as == read_as
+    assert derivative("sigmoid", read_as).status == "correct"

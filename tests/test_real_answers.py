@@ -1,0 +1,39 @@
+"""Answers as students type them. They are model-written and model-labelled."""
+
+import json
+
+import pytest
+from helpers import DATA, FORWARD, marked
+
+QUESTIONS = {
+    "shapes": "kind: shapes, sizes: [3, 5, 4, 2]",
+    "big": "kind: shapes, sizes: [784, 128, 64, 10]",
+    "net": "kind: architecture, edges: [[A, C], [B, C], [A, D], [C, D], [D, E]]",
+    "loop": "kind: architecture, edges: [[A, C], [B, C], [C, D], [D, C], [D, E]]",
+    "fwd": FORWARD,
+}
+STATUSES = {
+    "correct": {"correct"},
+    "incorrect": {"wrong"},
+    "invalid": {"unreadable", "missing"},
+}
+
+
+def cases(name):
+    return [json.loads(line) for line in (DATA / name).read_text(encoding="utf-8").splitlines()]
+
+
+def status_of(case):
+    if "part" in case:
+        question, step = case["part"].split(".")
+        return marked(QUESTIONS[question], **{step: case["answer"]})[step].status
+    keys = f"kind: derivative, function: {case['function']}"
+    return marked(keys, derivative=case["answer"])["derivative"].status
+
+
+@pytest.mark.parametrize("verdict", STATUSES)
+@pytest.mark.parametrize("name", ["derivatives.jsonl", "values.jsonl"])
+def test_each_answer_gets_its_verdict(name, verdict):
+    chosen = [case for case in cases(name) if case["verdict"] == verdict]
+    assert chosen
+    assert [case for case in chosen if status_of(case) not in STATUSES[verdict]] == []
