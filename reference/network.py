@@ -1,6 +1,6 @@
 """A network as a directed graph of units: is it an MLP, and if not, which edge is the reason?"""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from graphlib import TopologicalSorter
 
@@ -17,10 +17,11 @@ class Network:
         self.neurons = tuple(unit for unit in units if unit not in self.inputs)
         if not self.inputs or not self.neurons:
             raise ValueError("a network needs at least one input and one neuron")
-        reached, self.loop_edges = self._explore()
+        self._distance = _distances(self.inputs, self.edges)
         for neuron in self.neurons:
-            if neuron not in reached:
+            if neuron not in self._distance:
                 raise ValueError(f"no path leads from an input to {neuron}; is it an input?")
+        self.loop_edges = self._closing_loops()
         for sender, receiver in self._forward_edges:
             if receiver in self.inputs:
                 raise ValueError(f"{receiver} is an input, so it cannot receive from {sender}")
@@ -46,7 +47,7 @@ class Network:
     @cached_property
     def units_by_layer(self) -> tuple[tuple[str, ...], ...]:
         """Inputs first. Edges that close a loop are set aside, so any network can be drawn."""
-        depth = self._depths(max)
+        depth = self._depth
         return tuple(
             tuple(unit for unit in (*self.inputs, *self.neurons) if depth[unit] == layer)
             for layer in range(max(depth.values()) + 1)
@@ -54,7 +55,7 @@ class Network:
 
     @cached_property
     def skip_edges(self) -> tuple[Edge, ...]:
-        depth = self._depths(max)
+        depth = self._depth
         return tuple((s, r) for s, r in self._forward_edges if depth[r] - depth[s] > 1)
 
     @cached_property
@@ -71,33 +72,35 @@ class Network:
     @property
     def shortest_path(self) -> int:
         """The fewest edges from an input to a unit of the last layer."""
-        depth = self._depths(min)
-        return min(depth[unit] for unit in self.units_by_layer[-1])
+        return min(self._distance[unit] for unit in self.units_by_layer[-1])
 
     @cached_property
     def _forward_edges(self) -> tuple[Edge, ...]:
         return tuple(edge for edge in self.edges if edge not in self.loop_edges)
 
-    def _depths(self, pick: Callable[[list[int]], int]) -> dict[str, int]:
-        senders: dict[str, list[str]] = {unit: [] for unit in (*self.inputs, *self.neurons)}
+    @cached_property
+    def _depth(self) -> dict[str, int]:
+        """The longest path to each unit."""
+        senders: dict[str, list[str]] = {unit: [] for unit in self._distance}
         for sender, receiver in self._forward_edges:
             senders[receiver].append(sender)
         depth: dict[str, int] = {}
         for unit in TopologicalSorter(senders).static_order():
-            depth[unit] = pick([depth[sender] + 1 for sender in senders[unit]] or [0])
+            depth[unit] = max((depth[sender] + 1 for sender in senders[unit]), default=0)
         return depth
 
-    def _explore(self) -> tuple[set[str], tuple[Edge, ...]]:
-        """Depth-first from the inputs: the units reached, and the edges that lead back."""
-        reached: set[str] = set()
+    def _closing_loops(self) -> tuple[Edge, ...]:
+        """Edges that lead away from the inputs are laid first, so one that leads back is blamed."""
+        laid: list[Edge] = []
+        for edge in sorted(self.edges, key=lambda e: self._distance[e[0]] - self._distance[e[1]]):
+            if edge[0] not in _distances(edge[1:], laid):
+                laid.append(edge)
+        return tuple(edge for edge in self.edges if edge not in laid)
 
-        def leading_back(path: tuple[str, ...]) -> Iterator[Edge]:
-            reached.add(path[-1])
-            for receiver in (r for sender, r in self.edges if sender == path[-1]):
-                if receiver in path:
-                    yield path[-1], receiver
-                elif receiver not in reached:
-                    yield from leading_back((*path, receiver))
 
-        back = [e for unit in self.inputs if unit not in reached for e in leading_back((unit,))]
-        return reached, tuple(back)
+def _distances(starts: Iterable[str], edges: Sequence[Edge]) -> dict[str, int]:
+    """The fewest edges to each unit that can be reached."""
+    distance = dict.fromkeys(starts, 0)
+    while further := {r: distance[s] + 1 for s, r in edges if s in distance and r not in distance}:
+        distance |= further
+    return distance

@@ -80,7 +80,7 @@ def test_a_large_entry_does_not_hide_a_small_one():
 def test_one_slip_costs_one_step(step, rounds):
     keys = "kind: forward, sizes: [2, 3, 2], hidden: tanh, loss: cross_entropy"
     for seed in range(10):
-        slip = Random(seed).uniform(0.05, 0.15) * np.array([1, 0.5, 0])
+        slip = Random(seed).uniform(0.01, 0.03) * np.array([1, 0.5, 0])
 
         def keep(name, value, slip=slip):
             value = value + slip[: value.size] if name == step else value

@@ -2,13 +2,16 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
+from functools import partial
 from random import Random
 from typing import Any
 
 from grader.assignment.keys import check_known, within
-from grader.errors import SpecError
+from grader.errors import SpecError, nearest
 
 Pick = Callable[[Sequence[Any]], Any]
+
+_CHOOSERS = ("one_of", "between")
 
 
 def settled(value: Any, pick: Pick, *, numbers: bool = True) -> Any:
@@ -17,9 +20,9 @@ def settled(value: Any, pick: Pick, *, numbers: bool = True) -> Any:
         return [_at(i, each, pick, numbers) for i, each in enumerate(value)]
     if not isinstance(value, dict):
         return value
-    if not {"one_of", "between"} & set(value):
+    if not any(nearest(key, _CHOOSERS, cutoff=0.85) for key in value):
         return {key: _at(key, each, pick, numbers) for key, each in value.items()}
-    check_known(value, ("one_of", "between"))
+    check_known(value, _CHOOSERS)
     if len(value) > 1:
         raise SpecError("give one_of or between, and not both")
     if "between" in value:
@@ -56,18 +59,16 @@ def _is_number(value: Any) -> bool:
 def samples(value: Any) -> Iterator[Any]:
     """Settled values that between them try each choice and each bound, to find faults early."""
     for turn in range(_most_choices(value)):
-        yield settled(value, lambda options, turn=turn: _in_turn(options, turn))  # type: ignore[misc]
+        yield settled(value, partial(_in_turn, turn))
 
 
-def _in_turn(options: Sequence[Any], turn: int) -> Any:
+def _in_turn(turn: int, options: Sequence[Any]) -> Any:
     return options[-(turn % 2)] if isinstance(options, range) else options[turn % len(options)]
 
 
 def _most_choices(value: Any) -> int:
     if isinstance(value, dict):
-        own = (
-            len(v) for k, v in value.items() if k in ("one_of", "between") and isinstance(v, list)
-        )
+        own = (len(v) for k, v in value.items() if k in _CHOOSERS and isinstance(v, list))
         return max(1, *own, _most_choices(list(value.values())))
     return max(map(_most_choices, value), default=1) if isinstance(value, list) else 1
 

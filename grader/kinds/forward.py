@@ -27,9 +27,9 @@ _LOG_SIGN = mistakes.SIGN_ERROR.saying("The minus sign in front of the logarithm
 
 
 def worksheet(givens: Givens, conventions: Conventions) -> Worksheet:
-    values = {"a0": givens.input, "t": givens.target or []}
+    values: dict[str, object] = {"a0": givens.input, "t": givens.target or []}
     for m, (W, b) in enumerate(zip(givens.weights, givens.biases, strict=True), 1):
-        values |= {f"W{m}": W, f"b{m}": b}  # type: ignore[dict-item]
+        values |= {f"W{m}": W, f"b{m}": b}
     arrays = {name: np.array(value, dtype=np.float64) for name, value in values.items()}
     return Worksheet(arrays, list(_steps(givens, conventions)))
 

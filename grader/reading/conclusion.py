@@ -9,7 +9,7 @@ from grader.reading import limits
 from grader.reading.cursor import RESTATES
 from grader.reading.statements import Role, Statement, announces
 from grader.reading.tokens import OPENING, Token
-from grader.reading.tree import Apply, Name, Tree, names_in, nodes, rewrite, substitute
+from grader.reading.tree import Apply, Name, Tree, names_in, nodes, operands_of, rewrite, substitute
 from grader.reading.vocabulary import FUNCTIONS, Definition, Vocabulary
 
 HEDGE = "This gives more than one answer. Give one only."
@@ -151,8 +151,9 @@ def _written_out(tree: Tree, definitions: Mapping[str, Definition], vocabulary: 
 
 def _within_size(tree: Tree) -> Tree:
     """Counts entry by entry, as a matrix may have many."""
-    if isinstance(tree, Apply) and tree.head in ("list", "transpose"):
-        for entry in tree.operands:
+    (untransposed,) = operands_of(tree, "transpose") or (tree,)
+    if entries := operands_of(untransposed, "list"):
+        for entry in entries:
             _within_size(entry)
     elif next(islice(nodes(tree), limits.FORMULA_SYMBOLS, None), None):
         raise PastLimit(f"A formula may have at most {limits.FORMULA_SYMBOLS} symbols.")

@@ -21,7 +21,8 @@ def bracket(cursor: Cursor) -> Tree:
         else:
             tree = entries(cursor, lone_entry_is_list=opening == "[")
     # A brace before cases is often left open, as it is in print.
-    if not (opening == "{" and operands_of(tree, "cases") and not cursor.at("}")):
+    is_cases = opening == "{" and operands_of(tree, "cases") and not cursor.depth
+    if not is_cases or cursor.at("}"):
         cursor.expect(_PARTNER[opening])
     return tree
 
