@@ -68,7 +68,9 @@ def test_duplicates_must_agree(folder, again, status):
 
 
 def test_exact_case_wins(tmp_path):
-    spec = "questions: [{id: a1, kind: derivative, function: z},\n {id: A1, kind: derivative, function: 2z}]"
+    spec = """questions:
+      - {id: a1, kind: derivative, function: z}
+      - {id: A1, kind: derivative, function: 2z}"""
     assert submit(start(tmp_path, spec), "A1 = 2\na1 = 1")["score"] == 2
 
 
@@ -95,6 +97,7 @@ PAST_LIMITS = {
     "digits": "9" * 4900,
     "exponent": "1e999999999",
     "too long": "1 " * 10_000,
+    "endless working": "a = 1, " * 700,
     "definitions": "a where a = b*b*b, b = c*c*c, c = d*d*d, d = h*h*h, h = k*k*k, k = z*z*z",
     "breakpoints": "1 - tanh(z)^2 + 0*floor(z)",
 }
@@ -125,7 +128,8 @@ def test_a_huge_value_does_not_break_later_steps(tmp_path):
     folder = start(tmp_path, one_question(FORWARD + ", hidden: swish"))
     result = submit(
         folder,
-        "q.z1 = [1e299, -1e299, 0]\nq.a1 = [1e299, 1, 1]\nq.z2 = [9e299, 0]\nq.a2 = [1, 2]\nq.loss = 3",
+        "q.z1 = [1e299, -1e299, 0]\nq.a1 = [1e299, 1, 1]\nq.z2 = [9e299, 0]\n"
+        "q.a2 = [1, 2]\nq.loss = 3",
     )
     assert statuses(result) == ["wrong"] * 5
 

@@ -184,7 +184,8 @@ def test_too_few_places_is_said():
 
 
 def test_credit_per_entry_per_mistake_and_for_carrying():
-    keys = f"{FORWARD}, points: 15, credit: {{entries: true, carried: 0.5, mistakes: {{sign-error: 0.8}}}}"
+    credit = "{entries: true, carried: 0.5, mistakes: {sign-error: 0.8}}"
+    keys = f"{FORWARD}, points: 15, credit: {credit}"
     parts = marked(keys, z1="[1.5, -1.25, 2]", a1="[1.5, 0, 2]", z2="[0.5, 1]", loss="-0.474")
     scores = {step: (part.status, round(part.score, 6)) for step, part in parts.items()}
     assert scores == {
@@ -216,7 +217,8 @@ def test_shapes_follow_the_conventions(conventions, W1, b1):
     "keys",
     [
         "weights: [[[1, 2], [3, 4], [5, 6]]], biases: [[7, 8, 9]]",
-        "weights: [[[1, 3, 5], [2, 4, 6]]], biases: [[7, 8, 9]], conventions: {weight_layout: in_by_out}",
+        "weights: [[[1, 3, 5], [2, 4, 6]]], biases: [[7, 8, 9]], "
+        "conventions: {weight_layout: in_by_out}",
         "weights: [[[7, 1, 2], [8, 3, 4], [9, 5, 6]]], conventions: {bias: folded}",
         "weights: [[[1, 2], [3, 4], [5, 6]]], biases: [[7, 8, 9]], conventions: {bias: folded}",
     ],

@@ -1,6 +1,9 @@
 """The `grade` command."""
 
+import atexit
+import gc
 import io
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -38,6 +41,15 @@ def main() -> None:
     # A console that cannot show a student's σ must still show their marks.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
+    _spare_the_processor()
+
+
+def _spare_the_processor() -> None:
+    # Matrices this small gain nothing from threads, which spin while they wait.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # SymPy loads as many objects that never die. Searching them for garbage is a third of a run.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
 
 
 @main.command()

@@ -13,6 +13,7 @@ from grader.reading.vocabulary import FUNCTIONS
 T = TypeVar("T")
 
 RESTATES = "This restates the question. Work it out, and write the result."
+TOO_INVOLVED = "This answer is too involved to read. Give the final result alone."
 _DIFFERENTIATES = ("diff", "derivative", "grad", "gradient", "d", "dz", "dx", "df", "dy", "lim")
 
 
@@ -32,6 +33,7 @@ class Cursor:
     position: int = 0
     depth: int = 0
     steps: int = 0
+    links: int = 0
 
     def peek(self, ahead: int = 0) -> Token:
         index = self.position + ahead
@@ -43,7 +45,7 @@ class Cursor:
     def next(self) -> Token:
         self.steps += 1
         if self.steps > limits.PARSER_STEPS:
-            raise PastLimit("This answer is too involved to read. Give the final result alone.")
+            raise PastLimit(TOO_INVOLVED)
         self.position += 1
         return self.peek(-1)
 

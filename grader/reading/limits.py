@@ -4,6 +4,7 @@ FILE_BYTES = 256 * 1024
 ANSWER_CHARACTERS = 5_000
 REPEATS = 5  # different texts under one id
 NESTING = 40
+LINKS = 100  # pieces of working: what stands between = signs, commas and line breaks
 PARSER_STEPS = 30_000
 FORMULA_SYMBOLS = 300  # once the names of `where` clauses are written out
 DEFINITIONS = 6

@@ -16,12 +16,12 @@ from grader.reading.vocabulary import Vocabulary
 
 _AND = r"\s*(?:,|,? ?and|by|x|×|with|of)?\s*"
 _IN_WORDS: Sequence[Respelling] = (
-    (rf"(?i)(\d+) col(?:umn)?s?{_AND}(\d+) rows?", r"\2 × \1"),
-    (rf"(?i)(\d+) rows?{_AND}(\d+) col(?:umn)?s?", r"\1 × \2"),
+    (rf"(?i)\b(\d+) col(?:umn)?s?{_AND}(\d+) rows?", r"\2 × \1"),
+    (rf"(?i)\b(\d+) rows?{_AND}(\d+) col(?:umn)?s?", r"\1 × \2"),
     (r"(?i)(?<=\d) ?\((?:rows?|col(?:umn)?s?|out\w*|in\w*)\)", ""),
     (r"(?i)(?<=[\d)])[ -]?(?:by|[x:])[ -]?(?=[\d(])", " × "),
     (r"(?i)(?<=\d)-?(?:dimensional|dim|d|element|vector|long)\b", " entries"),
-    (r"(?:\S*\s*\bin\s+)?\bR\s*(?:\^|(?=\d))\s*", " = "),
+    (r"(?:\S{0,30} ?\bin )?\bR\s*(?:\^|(?=\d))\s*", " = "),
     (r"(?i)\b(?:TensorShape|Size|shape)\s*(?=[(\[])", ""),
     (r"(?i)\brow(?: vector)? (?:of|with) (?:length |size )?(\d+)", r"1 × \1"),
     (r"(?i)\b(column|vector) with\b", r"\1 of"),

@@ -13,7 +13,7 @@ _SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ᶻˣᵃⁿᵀᐟ"
 _RAISED_AND_DOUBLED: Sequence[Respelling] = (
     (f"[{_SUPERSCRIPTS}]+", lambda m: "^{" + m[0].replace("ᐟ", "/") + "}"),
     ("[₀-₉]+", r"_\g<0>"),
-    (r"(\d*)([¼½¾⅐-⅞])", lambda m: f"({m[1]}+{m[2]})" if m[1] else f"({m[2]})"),
+    (r"(\d{0,20})([¼½¾⅐-⅞])", lambda m: f"({m[1]}+{m[2]})" if m[1] else f"({m[2]})"),
     ("[𝟙𝟏𝕀](?![𝟎-𝟡])", " ind "),
     ("[´′’‘ʹ]", "'"),
     ("[\u00ad\u200b-\u200f\u2061\u2062\ufeff]", ""),

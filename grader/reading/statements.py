@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from grader.errors import PastLimit, Unreadable
-from grader.reading import prose
-from grader.reading.cursor import Cursor
+from grader.reading import limits, prose
+from grader.reading.cursor import TOO_INVOLVED, Cursor
 from grader.reading.tokens import CLOSING, Token
 from grader.reading.tree import Tree
 
@@ -169,6 +169,9 @@ def _pass_remark(cursor: Cursor) -> None:
 
 def _links(cursor: Cursor, parse: Parse) -> Iterator[Link]:
     while True:
+        cursor.links += 1
+        if cursor.links > limits.LINKS:
+            raise PastLimit(TOO_INVOLVED)
         start = cursor.position
         value: Tree | Unreadable
         try:
