@@ -60,7 +60,7 @@ def _spare_the_processor() -> None:
 def start(source: str, folder: Path, student: str | None, seed: int | None) -> None:
     """Write a handout into FOLDER. Work that is there is never overwritten.
 
-    SOURCE is a spec file, or a name that `grade bank` lists.
+    SOURCE is a spec file, or a name that `grade list` lists.
     """
     with _reporting_bad_input():
         grader.start(source, folder, student=student, seed=seed)
@@ -81,8 +81,8 @@ def submit(folder: Path, as_json: bool) -> None:
         sys.exit(1)
 
 
-@main.command()
-def bank() -> None:
+@main.command("list")
+def list_bank() -> None:
     """List the exercises that come with the grader."""
     from grader.assignment.bank import titles
 

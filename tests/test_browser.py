@@ -1,0 +1,47 @@
+"""The pages, in a real browser."""
+
+import os
+import shutil
+
+import pytest
+from helpers import start, submit
+from playwright.sync_api import sync_playwright
+
+from grader.assignment.bank import titles
+
+PHONE = {"width": 360, "height": 740}
+
+
+@pytest.fixture(scope="module")
+def browser():
+    path = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not path and not os.environ.get("CI"):
+        pytest.skip("Chromium is not installed")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.mark.parametrize("name", titles())
+def test_pages_fit_a_phone_and_load_nothing(browser, tmp_path, name):
+    folder = start(tmp_path, name)
+    submit(folder)
+    page = browser.new_page(viewport=PHONE)
+    requests = []
+    page.on("request", lambda request: requests.append(request.url))
+    files = [(folder / file).as_uri() for file in ("questions.html", "feedback.html")]
+    for file in files:
+        page.goto(file)
+        assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+        named = page.get_by_role("img", name=" ").count()
+        assert named == page.locator("svg, img").count()
+        assert all(math.bounding_box()["height"] > 0 for math in page.locator("math").all()[:3])
+    assert [url for url in requests if not url.startswith("data:")] == files
+
+
+def test_an_answer_is_shown_and_never_run(browser, tmp_path):
+    folder = start(tmp_path, "hw3")
+    submit(folder, "q3 = \\text{<img src=x onerror=alert(1)>}\nq9.<b> = 1\nq1.W1 = <h1>4</h1>")
+    page = browser.new_page()
+    page.goto((folder / "feedback.html").as_uri())
+    assert page.locator("main img, main h1, main b, script").count() == 0
+    assert page.locator(".unreadable").count() == 2
