@@ -116,7 +116,7 @@ def at_bracketed_guard(cursor: Cursor) -> bool:
         if cursor.peek(ahead).text == "(" and cursor.peek(ahead + 2).text in COMPARISONS
     ]
     ends = {cursor.peek(ahead + 5).text for ahead in tests}
-    return len(tests) > 1 and ends <= {*_BETWEEN_PIECES, "}", ""}
+    return len(tests) > 1 and ends <= {*_BETWEEN_PIECES, "}", "", "with", "where"}
 
 
 def _pass_working(cursor: Cursor) -> None:
@@ -171,7 +171,9 @@ def _simple_condition(cursor: Cursor) -> Tree:
 
 def _comparison(cursor: Cursor) -> Tree | None:
     # In "1 - y^2, y = tanh(z)" the comma is followed by a definition.
-    may_equate = cursor.peek().sort != "name" or cursor.at(cursor.variable or "")
+    # In "0 for z < 0 and f'(z) = 1 for z > 0" the "and" is followed by the next piece.
+    is_label = cursor.peek().sort in ("name", "function")
+    may_equate = not is_label or cursor.at(cursor.variable or "", "abs")
     tree = grammar.comparison(cursor, also=("=",) if may_equate else ())
     return tree if is_condition(tree) else None
 

@@ -24,7 +24,7 @@ HEDGES = _words("or maybe perhaps possibly probably alternatively either could m
 # After the answer, these start a remark that may hold maths of its own.
 EXPLAINS = _words(
     "because since as by from using via due after to with without not which but note except "
-    "for at when if unless rounded excluding including counting ie -- // % ! ? ..."
+    "for at when if unless rounded excluding including counting the ie -- // % ! ? ..."
 )
 # A remark that starts so, and names a range, is a piece of the answer that was not understood.
 QUALIFIES = _words("but except unless only if when for otherwise else and until")

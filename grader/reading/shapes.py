@@ -19,6 +19,7 @@ _IN_WORDS: Sequence[Respelling] = (
     (rf"(?i)\b(\d+) col(?:umn)?s?{_AND}(\d+) rows?", r"\2 × \1"),
     (rf"(?i)\b(\d+) rows?{_AND}(\d+) col(?:umn)?s?", r"\1 × \2"),
     (r"(?i)(?<=\d) ?\((?:rows?|col(?:umn)?s?|out\w*|in\w*)\)", ""),
+    (r"^([^\W\d][^\s:]{0,12}):", r"\1 ="),
     (r"(?i)(?<=[\d)])[ -]?(?:by|[x:])[ -]?(?=[\d(])", " × "),
     (r"(?i)(?<=\d)-?(?:dimensional|dim|d|element|vector|long)\b", " entries"),
     (r"(?:\S{0,30} ?\bin )?\bR\s*(?:\^|(?=\d))\s*", " = "),

@@ -30,6 +30,7 @@ _CHARACTERS = str.maketrans(
         **dict.fromkeys("≈≃≅≡", "="),
         **dict.fromkeys("→⇒⟹⟶↦", " -> "),
         **dict.fromkeys("⟨⟦⎡⎢⎣⎛⎜⎝", "["),
+        **dict.fromkeys("⎧⎨⎩⎪", "{"),
         **dict.fromkeys("⟩⟧⎤⎥⎦⎞⎟⎠", "]"),
         **dict.fromkeys('"“”`$', ""),
         **{"—": " -- ", "≠": "!=", "∣": "|", "│": "|", "⊤": "T", "√": " sqrt ", "∞": " inf "},
@@ -96,6 +97,8 @@ def _tens(words: re.Match[str]) -> str:
 
 
 _PHRASES: Sequence[Respelling] = (
+    # A tall brace, drawn with one on each line.
+    (r"(?m)^ ?\{([^{}\n]*(?:\n ?\{[^{}\n]*)+)$", lambda m: "{" + m[1].replace("{", "")),
     (rf"(?ai)\b({'|'.join(_TENS)})(?:[- ]({'|'.join(_UNITS)}))?\b", _tens),
     (rf"(?ai)\b(?:{'|'.join(_TEENS)})\b", lambda word: str(_TEENS.index(word[0].lower()) + 13)),
     (r"(?i)\b(?:is )?(?:greater|more|bigger|larger) than or equal to\b", ">="),
