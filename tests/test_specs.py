@@ -133,3 +133,8 @@ def test_a_question_does_not_depend_on_the_others():
     second = spec_of("questions: [{id: a, kind: shapes}, {id: b, kind: forward}]")
     assert draw_variant(alone, "s1", 7).questions[0] == draw_variant(second, "s1", 7).questions[1]
     assert draw_variant(alone, "s1", 7) != draw_variant(alone, "s2", 7)
+
+
+@pytest.mark.parametrize("title", ["救芥骸疆救芥骸疆救芥", "Übung 3: σ′ ≤ ¼", "Задание 3"])
+def test_a_title_in_any_script(title):
+    assert variant_of(f'title: "{title}"\nquestions: [{{kind: shapes}}]').title == title

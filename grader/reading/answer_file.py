@@ -36,8 +36,10 @@ class AnswerFile:
 
 
 def decoded(data: bytes, name: str) -> str:
-    # Maths looks like noise to the library, so its threshold for noise is lifted.
-    text = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1e9).best()
+    # Maths looks like noise to the library, so its threshold for noise is lifted, and bytes that
+    # are valid UTF-8 are taken as that, however odd the text.
+    fitting = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1e9)
+    text = min(fitting, key=lambda match: match.encoding != "utf_8", default=None)
     if text is None or "\0" in str(text) or data.startswith((b"%PDF", b"{\\rtf")):
         raise InputError(f"{name} is not a plain text file. Save it as plain text (UTF-8).")
     return str(text)

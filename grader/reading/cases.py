@@ -128,7 +128,8 @@ def _pass_working(cursor: Cursor) -> None:
 def _link(cursor: Cursor) -> str | None:
     if cursor.at(cursor.variable or "") and cursor.peek(1).text == "=":
         return None  # a condition
-    while not cursor.at("=", ":", "", *_BETWEEN_PIECES, *_IF, *_OTHERWISE, *COMPARISONS, *CLOSING):
+    stops = ("=", ":", "", "with", *_BETWEEN_PIECES, *_IF, *_OTHERWISE, *COMPARISONS, *CLOSING)
+    while not cursor.at(*stops):
         cursor.pass_over()
     return cursor.take("=")
 
