@@ -169,3 +169,10 @@ def test_the_graders_own_fault_is_never_a_zero(folder, monkeypatch):
     assert (run.exit_code, result["score"], result["unchecked"]) == (1, 2, 1)
     assert (result["parts"][2]["status"], result["parts"][2]["score"]) == ("error", None)
     assert (folder / "feedback.html").exists()
+
+
+def test_an_id_without_its_dot_or_its_question(tmp_path):
+    folder = start(tmp_path, "layer-shapes")
+    result = submit(folder, "q1 layers = 3\nq1_neurons: 10\nparameters = 46")
+    assert result["score"] == 2
+    assert "your answer to q1.parameters" in result["warnings"][0]

@@ -230,3 +230,10 @@ def test_weights_in_a_spec_follow_the_conventions(keys):
 def test_a_hidden_activation_may_show_the_constant_of_a_folded_bias():
     parts = marked(f"{FORWARD}, conventions: {{bias: folded}}", a1="[1, 0.5, 0, 2]")
     assert parts["a1"].status == "correct"
+
+
+def test_a_slip_that_happens_to_make_the_entries_alike_is_carried():
+    keys = """kind: forward, weights: [[[1, -2], [-0.5, 1]], [[1, -2]]], input: [-1, -1],
+      biases: [[-1.5, 1], [-1.5]], hidden: sigmoid"""
+    parts = marked(keys, z1="[0.5, 0.5]", a1="[0.622, 0.622]", z2="-2.122", a2="-2.122")
+    assert statuses(parts) == "wrong carried carried carried"

@@ -1,6 +1,7 @@
 """The derivative of an activation function, or of any formula in z."""
 
 from collections.abc import Callable, Iterator
+from fractions import Fraction
 from functools import partial
 from random import Random
 from typing import Literal
@@ -59,7 +60,10 @@ def worksheet(givens: Keys, conventions: Conventions) -> Worksheet:
     names = ["f", "g", "y", "a", *(n for n in ELEMENTWISE if function == apply(n, Z))]
     vocabulary = Vocabulary(
         givens.in_terms_of,
-        definitions={} if in_output else dict.fromkeys("fg", Definition(function, "z")),
+        definitions={
+            **_constants(function),
+            **({} if in_output else dict.fromkeys("fg", Definition(function, "z"))),
+        },
         subjects=frozenset(f"{name}'" for name in names),
     )
     answer = Formula(vocabulary, function if in_output else Z)
@@ -67,6 +71,12 @@ def worksheet(givens: Keys, conventions: Conventions) -> Worksheet:
     wrong = _wrong_in_output(function) if in_output else _wrong_in_z(function)
     step = Step("derivative", answer, ("f",), rule, _unless_explained(wrong, answer, rule))
     return Worksheet({"f": function, "definition": calculus.written_out(function)}, [step])
+
+
+def _constants(function: Tree) -> dict[str, Definition]:
+    """Textbooks call the constant in these two alpha."""
+    alphas = {apply("leaky_relu", Z): Fraction(1, 100), apply("elu", Z): Fraction(1)}
+    return {"alpha": Definition(number(alphas[function]))} if function in alphas else {}
 
 
 WrongRules = Iterator[tuple[Mistake, Callable[[Tree], Tree | None]]]

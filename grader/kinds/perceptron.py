@@ -53,6 +53,8 @@ def draw(keys: Keys, conventions: Conventions, random: Random) -> Givens:
     weights, biases = _given_parameters(keys, conventions)
     sizes = _sizes(keys, weights, biases, random)
     names = _activations(keys, len(sizes) - 1)
+    if names[-1] == "softmax" and sizes[-1] == 1:
+        raise SpecError("softmax of one unit is always 1. Use sigmoid and binary_cross_entropy")
     x = _vector(keys.input) if keys.input is not None else _some(_INPUTS, sizes[0], random)
     a, layers = x, []
     for m, name in enumerate(names):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
 
 from charset_normalizer import from_bytes
@@ -12,7 +13,8 @@ from grader.reading import limits
 
 _MOST_WARNINGS = 20
 _LABELLED = re.compile(
-    r"[\s>*`\ufeff-]{0,9}(?P<id>\w{1,80}(?: ?\. ?[^\W\d]\w{0,80})?)[*`]{0,2}\s{0,200}"
+    r"[\s>*`\ufeff-]{0,9}(?P<id>\w{1,80}(?: ?\. ?[^\W\d]\w{0,80}(?:\[[\d, ]{1,12}\])?)?)"
+    r"[*`]{0,2}\s{0,200}"
     r"(?:(?P<sign>:=|[=:＝：≈])(?:(?<=:)\*\*)?|(?<=\s)|$)"
 )
 _RULE_OR_HEADING = re.compile(
@@ -88,7 +90,19 @@ def split_answers(text: str, part_ids: Sequence[str]) -> AnswerFile:
         if len(repeats) > 1:
             lines = ", ".join(str(typed.line) for typed in repeats[:_MOST_WARNINGS])
             warnings.append(f"Lines {lines}: {part} is answered more than once.")
-    return AnswerFile(answers, warnings)
+    return AnswerFile(answers, [*warnings, *islice(_strays(answers, part_ids), _MOST_WARNINGS)])
+
+
+def _strays(answers: Mapping[str, Sequence[Typed]], part_ids: Sequence[str]) -> Iterator[str]:
+    """Lines that were taken for working, but look like the answer to a part that has none."""
+    for part, (typed, *_) in answers.items():
+        for step in re.findall(r"\n(\w+) ?=", typed.text[: limits.ANSWER_CHARACTERS]):
+            meant = f"{part.partition('.')[0]}.{step}"
+            if meant in part_ids and meant not in answers:
+                yield (
+                    f"After line {typed.line}, “{step} = …” was read as working for {part}. "
+                    f"If it is your answer to {meant}, start it with that whole id."
+                )
 
 
 def _entries(text: str, part_ids: Sequence[str]) -> Iterator[tuple[str, Typed]]:
@@ -98,7 +112,7 @@ def _entries(text: str, part_ids: Sequence[str]) -> Iterator[tuple[str, Typed]]:
         line = whole_line.partition("#")[0].strip()
         if not line or _RULE_OR_HEADING.fullmatch(line):
             continue
-        match = _LABELLED.match(line)
+        match = _LABELLED.match(line := ids.with_dot(line))
         if match and ids.starts_answer(label := match["id"].replace(" ", ""), bool(match["sign"])):
             entries.append((label, number, bool(match["sign"]), [line[match.end() :]]))
         elif entries:
@@ -122,6 +136,12 @@ class _Ids:
         self.questions = {part.partition(".")[0] for part in self.parts}
         self.steps = {part.partition(".")[2] for part in self.parts} - {""}
         self.stems = {"q", *(re.sub(r"\d+$", "", question) for question in self.questions)}
+
+    def with_dot(self, line: str) -> str:
+        """`q1 layers = 3` and `q1_layers = 3` can mean only q1.layers."""
+        loose = re.match(r"(\w{1,80}?)[ _-](\w{1,80})(?= ?[=:])", line)
+        is_known = loose and f"{loose[1]}.{loose[2]}".lower() in self.parts
+        return f"{loose[1]}.{line[loose.start(2) :]}" if loose and is_known else line
 
     def starts_answer(self, label: str, has_sign: bool) -> bool:
         label = label.lower()

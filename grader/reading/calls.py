@@ -3,11 +3,28 @@
 from itertools import pairwise
 
 from grader.errors import Unreadable
-from grader.reading import cases, grammar, lists, prose
+from grader.reading import cases, grammar, indices, lists, prose
 from grader.reading.cursor import RESTATES, Cursor
 from grader.reading.tokens import CLOSING, OPENING, Token
-from grader.reading.tree import Name, Tree, apply, is_condition, number, operands_of, substitute
-from grader.reading.vocabulary import FUNCTIONS, INVERTIBLE, OPERANDS, SHORTHANDS
+from grader.reading.tree import (
+    IDENTITY,
+    ONES,
+    Name,
+    Tree,
+    apply,
+    is_condition,
+    number,
+    operands_of,
+    substitute,
+)
+from grader.reading.vocabulary import (
+    FUNCTIONS,
+    INVERTIBLE,
+    OF_ARRAYS,
+    OPERANDS,
+    SEVERAL,
+    SHORTHANDS,
+)
 
 _MINUS_ONE = apply("neg", number(1))
 _TAKE_SEVERAL = {name for name, count in SHORTHANDS if count > 1} - {"log", "threshold"}
@@ -16,7 +33,7 @@ _TAKE_SEVERAL = {name for name, count in SHORTHANDS if count > 1} - {"log", "thr
 def name(cursor: Cursor) -> Tree:
     """A variable or constant. After `s = sigmoid(z)`, people write s and s(z) alike."""
     token = cursor.next()
-    stands_for_a_function = token.text not in (cursor.variable, "e", "pi")
+    stands_for_a_function = token.text not in (cursor.variable, "e", "pi", *cursor.vocabulary.names)
     if stands_for_a_function and [t.text for t in cursor.bracket()] == ["(", cursor.variable, ")"]:
         cursor.pass_over()
     return Name(token.text)
@@ -24,6 +41,8 @@ def name(cursor: Cursor) -> Tree:
 
 def call(cursor: Cursor) -> Tree:
     token = cursor.next()
+    if cursor.vocabulary.has_arrays and (tree := _of_linear_algebra(cursor, token)):
+        return tree
     if token.text in _SPECIAL:
         return _SPECIAL[token.text](cursor)
     if token.text == "sqrt" and cursor.at("[") and cursor.peek(3).text == "{":
@@ -40,7 +59,7 @@ def call(cursor: Cursor) -> Tree:
         if function not in INVERTIBLE:
             raise Unreadable(f"“{token.typed}^-1” may be an inverse or a reciprocal. Write 1/(…).")
         function, raised = f"a{function}", None
-    tree = applied(function, [*_operands(cursor, token), *base])
+    tree = applied(cursor, function, [*_operands(cursor, token), *base])
     return apply("^", tree, raised) if raised else tree
 
 
@@ -48,14 +67,54 @@ def _raised(cursor: Cursor) -> Tree:
     return apply("neg", grammar.atom(cursor)) if cursor.take("-") else grammar.atom(cursor)
 
 
-def applied(function: str, operands: list[Tree]) -> Tree:
+def _of_linear_algebra(cursor: Cursor, token: Token) -> Tree | None:
+    """A sum over an index, Kronecker's delta, the identity matrix or a vector of ones."""
+    if token.text == "sum" and cursor.take("_"):
+        return indices.summed(cursor)
+    if token.text == "delta" and cursor.at("_"):
+        _, *pair = operands_of(indices.subscripted(cursor, ONES), "entry")
+        return apply("==", *pair) if len(pair) == 2 else None
+    if token.text != "ind":
+        return None
+    if condition := cursor.attempt(indicator):
+        return condition
+    if cursor.take("_"):
+        cursor.pass_over()  # its size, which the shapes beside it tell
+    return IDENTITY if token.typed == "I" else ONES
+
+
+def _of_arrays(function: str, operands: list[Tree]) -> Tree | None:
+    keeps_axis = bool(operands_of(operands[-1], "keepdims"))
+    first, *rest = operands[:-1] or operands if keeps_axis else operands
+    if function in ("min", "max") and (not rest or operands_of(rest[0], "axis")):
+        function = "largest" if function == "max" else "smallest"
+    if function == "multiply" and len(rest) == 1:
+        return apply("⊙", first, *rest)
+    if function == "concat" and not rest:
+        first, *rest = operands_of(first, "list") or [first]
+    if 1 + len(rest) not in OF_ARRAYS.get(function, ()):
+        return None
+    if rest and OF_ARRAYS[function] == (1, 2):
+        (axis,) = operands_of(rest[0], "axis") or rest
+        if axis not in (number(0), number(1), _MINUS_ONE):
+            raise Unreadable(f"The axis of {function} is 0 or 1. Over an index, write sum_k.")
+        tree = apply(function, first, apply("axis", number(int(axis != number(0)))))
+        return apply("row" if axis == number(0) else "column", tree) if keeps_axis else tree
+    return apply("@" if function == "dot" else function, first, *rest)
+
+
+def applied(cursor: Cursor, function: str, operands: list[Tree]) -> Tree:
+    if cursor.vocabulary.has_arrays and (tree := _of_arrays(function, operands)):
+        return tree
+    if any(operands_of(operand, "axis", "keepdims") for operand in operands):
+        raise Unreadable(f"{function} takes no axis.")
     if shorthand := SHORTHANDS.get((function, len(operands))):
         return substitute(shorthand, dict(zip(OPERANDS, operands, strict=False)))
     if function in ("min", "max"):
         listed = operands_of(operands[0], "list") if len(operands) == 1 else operands
         if len(listed) > 1:
             return apply(function, *listed)
-    elif len(operands) == 1 and function not in _TAKE_SEVERAL:
+    elif len(operands) == 1 and function not in (*_TAKE_SEVERAL, "dot", "outer", "onehot"):
         return apply(function, *operands)
     raise Unreadable(f"{function} cannot take {len(operands)} operand(s).")
 
@@ -70,7 +129,7 @@ def _operands(cursor: Cursor, function: Token) -> list[Tree]:
         while cursor.peek().sort == "name" and not cursor.peek().spaced:
             tree = apply("*", tree, grammar.power(cursor))  # tanh 2z
         return [tree]
-    if cursor.variable and _may_stand_alone(function):
+    if cursor.variable and cursor.variable != SEVERAL and _may_stand_alone(function):
         return [Name(cursor.variable)]
     raise Unreadable(f"“{function.typed}” needs something to act on, in brackets.")
 
@@ -105,8 +164,8 @@ def method(cursor: Cursor, receiver: Tree) -> Tree:
     function = cursor.next().text
     if cursor.peek(1).text == ")":
         cursor.pass_over()
-        return applied(function, [receiver])
-    return applied(function, [receiver, *lists.operands(cursor)])
+        return applied(cursor, function, [receiver])
+    return applied(cursor, function, [receiver, *lists.operands(cursor)])
 
 
 def indicator(cursor: Cursor) -> Tree:

@@ -7,6 +7,7 @@ from grader.reading import grammar
 from grader.reading.cursor import Cursor
 from grader.reading.tokens import CLOSING, OPENING
 from grader.reading.tree import COMPARISONS, Name, Tree, apply, is_condition, number, operands_of
+from grader.reading.vocabulary import SEVERAL
 
 _IF = ("if", "when", "whenever", "for", "where", "at", "on")
 _OTHERWISE = ("otherwise", "else")
@@ -97,7 +98,7 @@ def _guard(cursor: Cursor) -> Tree | None:
         return None
     # "where s = ..." defines s; only the variable itself is tested with a plain "=".
     if keyword == "where" and not cursor.at(cursor.variable or ""):
-        return None
+        return condition(cursor) if cursor.peek(1).text in COMPARISONS else None
     return condition(cursor)
 
 
@@ -126,7 +127,7 @@ def _pass_working(cursor: Cursor) -> None:
 
 
 def _link(cursor: Cursor) -> str | None:
-    if cursor.at(cursor.variable or "") and cursor.peek(1).text == "=":
+    if cursor.at(cursor.variable or "", *cursor.indices) and cursor.peek(1).text == "=":
         return None  # a condition
     stops = ("=", ":", "", "with", *_BETWEEN_PIECES, *_IF, *_OTHERWISE, *COMPARISONS, *CLOSING)
     while not cursor.at(*stops):
@@ -174,7 +175,7 @@ def _comparison(cursor: Cursor) -> Tree | None:
     # In "1 - y^2, y = tanh(z)" the comma is followed by a definition.
     # In "0 for z < 0 and f'(z) = 1 for z > 0" the "and" is followed by the next piece.
     is_label = cursor.peek().sort in ("name", "function")
-    may_equate = not is_label or cursor.at(cursor.variable or "", "abs")
+    may_equate = not is_label or cursor.at(cursor.variable or "", "abs", *cursor.indices)
     tree = grammar.comparison(cursor, also=("=",) if may_equate else ())
     return tree if is_condition(tree) else None
 
@@ -182,6 +183,8 @@ def _comparison(cursor: Cursor) -> Tree | None:
 def _in_words(cursor: Cursor) -> Tree | None:
     """z is positive; negative inputs; z in (0, inf)"""
     variable = cursor.variable or ""
+    if variable == SEVERAL:
+        return None
     cursor.skip(variable, "it", "it's", "is", "in", "strictly", *_NOUNS)
     if cursor.at("(", "["):
         return _interval(cursor)

@@ -9,8 +9,19 @@ from grader.reading import limits
 from grader.reading.cursor import RESTATES
 from grader.reading.statements import Role, Statement, announces
 from grader.reading.tokens import OPENING, Token
-from grader.reading.tree import Apply, Name, Tree, names_in, nodes, operands_of, rewrite, substitute
-from grader.reading.vocabulary import FUNCTIONS, Definition, Vocabulary
+from grader.reading.tree import (
+    IDENTITY,
+    ONES,
+    Apply,
+    Name,
+    Tree,
+    names_in,
+    nodes,
+    operands_of,
+    rewrite,
+    substitute,
+)
+from grader.reading.vocabulary import ARRAY_FUNCTIONS, FUNCTIONS, Definition, Vocabulary
 
 HEDGE = "This gives more than one answer. Give one only."
 
@@ -29,7 +40,7 @@ def conclusion(
             definitions[name.text] = Definition(statement.value, parameter)
     others = [s for s in statements if all(s is not d for d in defining)]
     trees = [_tree(s) for s in _chosen(others, vocabulary, fits)]
-    return [_checked(_written_out(tree, definitions, vocabulary), vocabulary) for tree in trees]
+    return [checked(_written_out(tree, definitions, vocabulary), vocabulary) for tree in trees]
 
 
 def _chosen(
@@ -97,7 +108,9 @@ def _is_subject(tokens: Sequence[Token], vocabulary: Vocabulary) -> bool:
     spelt = re.sub(r"[(){}\[\]^_]", "", "".join(token.text for token in tokens)).lower()
     if vocabulary.variable and re.fullmatch(r"(frac)?d[fgya]?z?/?d[zx]([fgy]z?)?", spelt):
         return True
-    return spelt.removesuffix(vocabulary.variable or "") in vocabulary.subjects
+    return not vocabulary.subjects.isdisjoint(
+        {spelt, spelt.removesuffix(vocabulary.variable or "")}
+    )
 
 
 def _is_announced(statement: Statement, vocabulary: Vocabulary) -> bool:
@@ -160,14 +173,23 @@ def _within_size(tree: Tree) -> Tree:
     return tree
 
 
-def _checked(tree: Tree, vocabulary: Vocabulary) -> Tree:
-    known = {*FUNCTIONS.values(), *_STRUCTURE, vocabulary.variable}
+def checked(tree: Tree, vocabulary: Vocabulary) -> Tree:
+    known = {*FUNCTIONS.values(), *_STRUCTURE, vocabulary.variable, *vocabulary.names}
+    if vocabulary.has_arrays:
+        known |= {*ARRAY_FUNCTIONS.values(), "entry", "sum_over", "axis", IDENTITY.name, ONES.name}
+        known |= {name + prime for name in vocabulary.functions for prime in ("", "'")}
+        subscripts = (i for node in nodes(_within_size(tree)) for i in _subscripts(node))
+        known |= {index.name for index in subscripts if isinstance(index, Name)}
     for name in sorted(names_in(_within_size(tree)) - known):
         if name.endswith("'"):
             raise Unreadable(RESTATES)
         if name[0].isalpha():
             raise Unreadable(f"“{name}” is used, but what it stands for could not be read.")
     return tree
+
+
+def _subscripts(node: Tree) -> tuple[Tree, ...]:
+    return operands_of(node, "entry")[1:] + operands_of(node, "sum_over")[:1]
 
 
 _STRUCTURE = ("list", "cases", "and", "or", "not", "e", "pi", "inf", "undefined")

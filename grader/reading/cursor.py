@@ -8,7 +8,7 @@ from typing import TypeVar
 from grader.errors import PastLimit, Unreadable, nearest
 from grader.reading import limits
 from grader.reading.tokens import CLOSING, END, OPENING, Token
-from grader.reading.vocabulary import FUNCTIONS
+from grader.reading.vocabulary import FUNCTIONS, Vocabulary
 
 T = TypeVar("T")
 
@@ -22,18 +22,24 @@ class Style:
     """One way to settle what typed maths leaves open."""
 
     blanks_separate: bool = False  # [1 -2] has two entries
-    products_bind: bool = False  # a/2z is a/(2z)
+    products_bind: bool = False  # a/2z is a/(2z), and u ⊙ W v is u ⊙ (W v)
 
 
 @dataclass
 class Cursor:
     tokens: Sequence[Token]
     style: Style
-    variable: str | None
+    vocabulary: Vocabulary
+    indices: frozenset[str] = frozenset()  # the letters that the answer uses as subscripts
     position: int = 0
     depth: int = 0
     steps: int = 0
     links: int = 0
+
+    @property
+    def variable(self) -> str | None:
+        """None where the answer is numbers, and not a formula."""
+        return self.vocabulary.variable
 
     def peek(self, ahead: int = 0) -> Token:
         index = self.position + ahead
@@ -101,6 +107,7 @@ class Cursor:
 
     def confusion(self) -> Unreadable:
         """Why reading cannot go on from here."""
+        self.skip("else", "otherwise")  # the fault is in the piece that follows
         token = self.peek()
         typed = token.typed[:30]
         following = self.peek(1).text if token.text == "." else token.text
@@ -121,5 +128,5 @@ class Cursor:
             )
         if len(typed) > 3 and (guess := nearest(typed, FUNCTIONS, cutoff=0.8)) not in (None, typed):
             return Unreadable(f"“{typed}” is not a known name. Did you mean {guess}?")
-        wanted = f"in terms of {self.variable}" if self.variable else "in numbers"
+        wanted = self.vocabulary.wanted
         return Unreadable(f"“{typed}” has no meaning here. Write the answer {wanted}.")

@@ -4,9 +4,9 @@
     logic        comparison {and | or | & comparison}
     comparison   sum {< | <= | ... sum}
     sum          product {+ | - product}
-    product      signed {* | / | nothing signed}
+    product      signed {* | ⊙ | @ | / | nothing signed}
     signed       {- | +} power
-    power        atom {^ exponent | transpose | % | .method()}
+    power        atom {^ exponent | transpose | subscript | % | .method()}
     atom         number | name | function operands | bracket | "|" sum "|"
 
 Each function reads as much as it can and leaves the rest, so that a caller can find a remark there.
@@ -17,10 +17,10 @@ from fractions import Fraction
 from functools import reduce
 
 from grader.errors import PastLimit, Unreadable
-from grader.reading import calls, cases, limits, lists, prose
-from grader.reading.cursor import RESTATES, Cursor
+from grader.reading import calls, cases, indices, limits, lists, prose
+from grader.reading.cursor import RESTATES, TOO_INVOLVED, Cursor
 from grader.reading.tokens import OPENING
-from grader.reading.tree import COMPARISONS, Name, Number, Tree, apply, is_condition, number
+from grader.reading.tree import BESIDE, COMPARISONS, Name, Number, Tree, apply, is_condition, number
 
 
 def expression(cursor: Cursor) -> Tree:
@@ -59,7 +59,12 @@ def comparison(cursor: Cursor, also: tuple[str, ...] = ()) -> Tree:
 def summation(cursor: Cursor) -> Tree:
     tree = product(cursor)
     while cursor.at("+", "-") and not _signs_next_entry(cursor) and not prose.at_dash(cursor):
-        tree = apply(cursor.next().text, tree, product(cursor))
+        sign = cursor.next().text
+        if sign == "+" and cursor.take("…"):
+            cursor.expect("+")
+            tree = indices.filled_in(tree, product(cursor))
+        else:
+            tree = apply(sign, tree, product(cursor))
     return tree
 
 
@@ -70,17 +75,33 @@ def _signs_next_entry(cursor: Cursor) -> bool:
 def product(cursor: Cursor) -> Tree:
     tree = signed(cursor)
     while True:
-        if cursor.take("*", "×"):
-            tree = apply("*", tree, signed(cursor))
+        if sign := cursor.take("*", "×", "⊙"):
+            head = "⊙" if sign == "⊙" and cursor.vocabulary.has_arrays else "*"
+            tree = apply(
+                head, tree, _bound(cursor) if cursor.vocabulary.has_arrays else signed(cursor)
+            )
         elif cursor.take("/", "over"):
-            divisor = signed(cursor)
-            while cursor.style.products_bind and _at_factor(cursor):
-                divisor = apply("*", divisor, power(cursor))
-            tree = apply("/", tree, divisor)
-        elif _at_factor(cursor):
-            tree = apply("*", tree, power(cursor))
+            tree = apply("/", tree, _bound(cursor))
+        elif longer := _further_factor(cursor, tree):
+            tree = longer
         else:
             return tree
+
+
+def _bound(cursor: Cursor) -> Tree:
+    tree = signed(cursor)
+    while cursor.style.products_bind and (longer := _further_factor(cursor, tree)):
+        tree = longer
+    return tree
+
+
+def _further_factor(cursor: Cursor, tree: Tree) -> Tree | None:
+    has_arrays = cursor.vocabulary.has_arrays
+    if has_arrays and (sign := cursor.take("@", "⊗")):
+        return apply("@" if sign == "@" else "outer", tree, signed(cursor))
+    if _at_factor(cursor):
+        return apply(BESIDE if has_arrays else "*", tree, power(cursor))
+    return None
 
 
 def _at_factor(cursor: Cursor) -> bool:
@@ -89,8 +110,9 @@ def _at_factor(cursor: Cursor) -> bool:
     if token.spaced and cursor.style.blanks_separate:
         return False
     if token.sort == "number":
-        # Of numbers, only the 1 of an indicator: z 1[z > 0].
-        return token.text == "1" and cursor.peek(1).text in ("_", "[", "{")
+        # Of numbers, only the 1 of an indicator, as in z 1[z > 0], or a vector of ones.
+        may_be_ones = cursor.vocabulary.has_arrays and cursor.peek(1).sort == "symbol"
+        return token.text == "1" and (cursor.peek(1).text in ("_", "[", "{") or may_be_ones)
     if token.text == "|":
         bars_before = sum(t.text == "|" for t in cursor.tokens[: cursor.position])
         return bars_before % 2 == 0 and any(
@@ -112,9 +134,11 @@ def signed(cursor: Cursor) -> Tree:
 
 def power(cursor: Cursor) -> Tree:
     tree = atom(cursor)
-    while True:
-        if cursor.attempt(_transpose_mark):
-            if cursor.variable:
+    for _ in range(limits.NESTING):
+        if indices.at_subscript(cursor, tree):
+            tree = indices.subscripted(cursor, tree)
+        elif cursor.attempt(_transpose_mark):
+            if cursor.variable and not cursor.vocabulary.has_arrays:
                 raise Unreadable(RESTATES if cursor.peek(-1).text == "'" else "^T needs a matrix.")
             tree = apply("transpose", tree)
         elif cursor.take("^"):
@@ -128,11 +152,14 @@ def power(cursor: Cursor) -> Tree:
             tree = calls.method(cursor, tree)
         else:
             return tree
+    raise PastLimit(TOO_INVOLVED)
 
 
 def _transpose_mark(cursor: Cursor) -> bool | None:
-    if cursor.take("'"):
+    if cursor.take("'", "†"):
         return True
+    if cursor.vocabulary.names.get("t") == 0:
+        return None
     if not cursor.take("^", ".") or cursor.peek(-1).spaced:
         return None
     wrapped = cursor.take("{", "(")
@@ -151,8 +178,9 @@ def exponent(cursor: Cursor, of_e: bool = False) -> Tree:
             return apply("neg", size) if sign == "-" else size
         tree = power(cursor)
         # Nobody writes e^2z for z times e squared.
-        variable_follows = cursor.peek().text == cursor.variable and not cursor.peek().spaced
-        if of_e and isinstance(tree, Number) and variable_follows:
+        variable_follows = cursor.at(cursor.variable or "", *cursor.vocabulary.names)
+        is_joined = variable_follows and not cursor.at("") and not cursor.peek().spaced
+        if of_e and isinstance(tree, Number) and is_joined:
             return apply("*", tree, power(cursor))
         return tree
 

@@ -4,7 +4,7 @@ from grader.errors import Unreadable
 from grader.reading import cases, grammar, prose
 from grader.reading.cursor import Cursor
 from grader.reading.tokens import CLOSING, OPENING
-from grader.reading.tree import Tree, apply, operands_of
+from grader.reading.tree import Tree, apply, number, operands_of
 
 _PARTNER = dict(zip(OPENING, CLOSING, strict=True))
 
@@ -15,8 +15,10 @@ def bracket(cursor: Cursor) -> Tree:
         if cursor.variable:
             cursor.skip("\n")
             tree = cases.cases_or_value(cursor, commas_join=True)
-            if opening == "[" and cursor.take(","):  # max([0, z])
-                tree = apply("list", tree, grammar.expression(cursor))
+            others = []
+            while opening == "[" and cursor.take(","):  # max([0, z])
+                others.append(grammar.expression(cursor))
+            tree = apply("list", tree, *others) if others else tree
             cursor.skip(";", ",", ".")
         else:
             tree = entries(cursor, lone_entry_is_list=opening == "[")
@@ -30,11 +32,22 @@ def bracket(cursor: Cursor) -> Tree:
 def operands(cursor: Cursor) -> list[Tree]:
     """What a function acts on, between any kind of brackets."""
     opening = cursor.next().text
-    found = [grammar.expression(cursor)]
+    found = [_operand(cursor)]
     while cursor.take(","):
-        found.append(grammar.expression(cursor))
+        found.append(_operand(cursor))
     cursor.expect(_PARTNER[opening])
     return found
+
+
+def _operand(cursor: Cursor) -> Tree:
+    if not cursor.vocabulary.has_arrays or not cursor.at("axis", "dim", "keepdims", "keepdim"):
+        return grammar.expression(cursor)
+    keyword = cursor.next().text
+    cursor.expect("=")
+    if keyword in ("axis", "dim"):
+        return apply("axis", grammar.signed(cursor))
+    cursor.expect("true", "1")
+    return apply("keepdims", number(1))
 
 
 def entries(cursor: Cursor, lone_entry_is_list: bool = False) -> Tree:

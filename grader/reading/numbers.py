@@ -11,6 +11,7 @@ from grader.reading import grammar, limits, lists
 from grader.reading.cursor import RESTATES, Style
 from grader.reading.evaluate import Budget, Evaluation, TooLarge, Undefined
 from grader.reading.readings import Form, checked_plain, readings
+from grader.reading.tallies import totalled
 from grader.reading.tree import Apply, Tree, names_in, operands_of
 from grader.reading.vocabulary import Vocabulary
 from reference.activations import ACTIVATIONS
@@ -33,6 +34,10 @@ def read_numbers(text: str, name: str, *, many: bool, whole: bool = False) -> li
     )
     # Dots after a decimal say only that it goes on.
     text = re.sub(r"(\.\d+) ?(?:\.\.\.|\b[lc]?dots\b)", r"\1", checked_plain(text))
+    if whole:
+        text = totalled(text)
+    # Lines of working in single numbers, and then the vector that they lead to.
+    text = re.sub(r"^(?:[^\n\[]*=[^\n\[=]*\d\n)+(?=\[.*\]\.?$)", "", text) if many else text
     gathered = _gathered(text) if many else None
     if gathered is None:
         return readings(text, form)

@@ -22,7 +22,7 @@ def _masked(lines: re.Match[str]) -> str:
 PROGRAM_TEXT: Sequence[Respelling] = (
     (r"(?m)^\s*(?:>>>|Out\s*\[\d+\]:|def \w+\(\w+\):|(?:import|from) \w.*)", ""),
     (r"(?m)^(if\b.*:\s*return\b.*)\nreturn\b", "\\1\nelse "),
-    (r"\blambda\s+\w\s*:|@\(\w\)|\breturn\b", " "),
+    (r"\blambda\s+\w\s*:|(?:^|(?<==)) ?@\(\w\)|\breturn\b", " "),
     (r"(?s)<tf\.Tensor:.*?numpy=(.*)>", r"\1"),
     (rf",\s*(?:{_OPTIONS})\s*=\s*(?:<[^<>]*>|'[^']*'|\([\d, ]*\)|[\w.]+)(?=\s*[,)])", ""),
     (rf"(?<![a-zA-Z_.])(?:(?:{_MODULES})\.)+(?=[a-zA-Z])", ""),
@@ -47,5 +47,6 @@ PROGRAM_TEXT: Sequence[Respelling] = (
     (r"&&", "&"),
     # One row of a matrix between bars, and a vector in angle brackets.
     (r"(?m)^[ \t]*\|([-+\d., \t]*\d[ ,\t]+[-+\d., \t]*\d\.?)[ \t]*\|[ \t]*$", r"[\1]"),
+    (r"(?m)(?:^ ?\| ?[-+]?[\d.]+ ?\| ?(?:\n|$)){2,}", lambda column: column[0].replace("|", "")),
     (r"(?<![\w)])<([-+\d./, ]+)>", r"[\1]"),
 )

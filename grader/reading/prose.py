@@ -33,7 +33,7 @@ ALTERS = _words(
     "hundred thousand million billion k m doubled halved negated inverted twice half less more "
     "fewer wrong incorrect negative positive factorial percent otherwise else prime"
 )
-_OPERATORS = ("+", "-", "*", "/", "×", "^")
+_OPERATORS = ("+", "-", "*", "/", "×", "^", "⊙", "@")
 
 
 def is_prose(tokens: Sequence[Token], i: int) -> bool:

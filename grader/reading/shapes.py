@@ -10,6 +10,7 @@ from grader.reading.cursor import Cursor, Style
 from grader.reading.numbers import array_of
 from grader.reading.readings import Form, checked_plain, readings
 from grader.reading.respelling import Respelling, respell
+from grader.reading.tallies import totalled
 from grader.reading.tokens import CLOSING, OPENING
 from grader.reading.tree import Number, Tree, apply, operands_of
 from grader.reading.vocabulary import Vocabulary
@@ -19,6 +20,11 @@ _IN_WORDS: Sequence[Respelling] = (
     (rf"(?i)\b(\d+) col(?:umn)?s?{_AND}(\d+) rows?", r"\2 × \1"),
     (rf"(?i)\b(\d+) rows?{_AND}(\d+) col(?:umn)?s?", r"\1 × \2"),
     (r"(?i)(?<=\d) ?\((?:rows?|col(?:umn)?s?|out\w*|in\w*)\)", ""),
+    (r"(?i)(?<=\d) (?:neurons?|units?|outputs?|inputs?) (?:[x×]|by) (?=\d)", " × "),
+    (
+        r"(?i)(?<=[a-z]) by (?=one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve)",
+        " × ",
+    ),
     (r"^([^\W\d][^\s:]{0,12}):", r"\1 ="),
     (r"(?i)(?<=[\d)])[ -]?(?:by|[x:])[ -]?(?=[\d(])", " × "),
     (r"(?i)(?<=\d)-?(?:dimensional|dim|d|element|vector|long)\b", " entries"),
@@ -34,7 +40,7 @@ _IN_WORDS: Sequence[Respelling] = (
 def read_shape(text: str, name: str) -> list[tuple[int, ...]]:
     vocabulary = Vocabulary(subjects=frozenset({name.lower()}))
     form = Form(_shape, _sizes, operator.eq, vocabulary, (Style(),), whole=True)
-    return readings(respell(checked_plain(text), _IN_WORDS), form)
+    return readings(respell(totalled(checked_plain(text)), _IN_WORDS), form)
 
 
 def _shape(cursor: Cursor) -> Tree:

@@ -7,12 +7,12 @@ from collections.abc import Sequence
 from grader.reading.programs import PROGRAM_TEXT
 from grader.reading.respelling import Respelling, respell
 
-_SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ᶻˣᵃⁿᵀᐟ"
+_SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ᶻˣᵃⁿᵀᐟᵗᵏᵐ"
 
 # These lose their meaning when Unicode is normalised, so they go first.
 _RAISED_AND_DOUBLED: Sequence[Respelling] = (
     (f"[{_SUPERSCRIPTS}]+", lambda m: "^{" + m[0].replace("ᐟ", "/") + "}"),
-    ("[₀-₉]+", r"_\g<0>"),
+    ("[₀-₉ᵢⱼₕₖₗₘₙₓ]+", r"_\g<0>"),
     (r"(\d{0,20})([¼½¾⅐-⅞])", lambda m: f"({m[1]}+{m[2]})" if m[1] else f"({m[2]})"),
     ("[𝟙𝟏𝕀](?![𝟎-𝟡])", " ind "),
     ("[´′’‘ʹ]", "'"),
@@ -22,7 +22,8 @@ _RAISED_AND_DOUBLED: Sequence[Respelling] = (
 _CHARACTERS = str.maketrans(
     {
         **dict.fromkeys("−–‐‑‒", "-"),
-        **dict.fromkeys("·⋅∙•∗⊙∘", "*"),
+        **dict.fromkeys("·⋅∙•∗", "*"),
+        **dict.fromkeys("∘◦○⨀", "⊙"),
         **dict.fromkeys("÷⁄∕", "/"),
         **dict.fromkeys("⨯✕✖", "×"),
         **dict.fromkeys("≤⩽≦", "<="),
@@ -37,11 +38,14 @@ _CHARACTERS = str.maketrans(
         **{"∈": " in ", "∀": " for all ", "∧": " and ", "∨": " or ", "∴": " so ", "∂": "d"},
         **{"σ": " sigma", "π": " pi ", "Φ": " Phi", "φ": " phi", "ϕ": " phi", "δ": " delta"},
         **{"θ": " theta", "Θ": " Theta", "α": " alpha ", "β": " beta ", "χ": " chi"},
+        **{"γ": " gamma ", "ε": " epsilon ", "η": " eta ", "λ": " lambda ", "μ": " mu "},
+        **{"ρ": " rho ", "τ": " tau ", "Σ": " sum", "∑": " sum", "∇": " nabla", "⋯": "..."},
     }
 )
 
 _COMMANDS = {
-    **dict.fromkeys(["cdot", "ast", "odot", "circ"], "*"),
+    **dict.fromkeys(["cdot", "ast"], "*"),
+    **dict.fromkeys(["odot", "circ"], "⊙"),
     **dict.fromkeys(["le", "leq", "leqslant"], "<="),
     **dict.fromkeys(["ge", "geq", "geqslant"], ">="),
     **dict.fromkeys(["ne", "neq"], "!="),
@@ -56,6 +60,7 @@ _COMMANDS = {
     **{"times": "×", "div": "/", "lt": "<", "gt": ">", "prime": "'", "infty": " inf "},
     **{"lbrace": "{", "rbrace": "}", "land": " and ", "lor": " or ", "forall": " for all "},
     **{"wedge": " and ", "vee": " or ", "partial": " d", "varphi": " phi", "cr": ";"},
+    **{"otimes": "⊗", "varepsilon": " epsilon"},
 }
 _FONT = r"(?:text(?:rm|bf|it|tt)?|mbox|operatorname\*?|math[a-z]+|boldsymbol|bm|vec|hat)"
 _BEGIN_MATRIX = r"\\begin\{(?:[bpBv]?matrix|smallmatrix|array)\*?\}(?:\{[lcr| ]+\})?"
@@ -117,6 +122,9 @@ _PHRASES: Sequence[Respelling] = (
     (r"(?i)\b(?:elif|elseif)\b", "else if"),
     (r"(?i)\b(?:i\.e\.?|that is|which (?:is|equals|gives)|equivalently)(?!\w),?", " ie "),
     (r"(?i)\b(?:approx|ca)\.", "about "),
+    (r"(?<=[\[(,;]) ?~ ?(?=[-\d.])", " "),
+    (r"(?<=\))\.(?=\()", "*"),
+    (r"(?i)\b((?:with|where) \w(?:\(\w\))?) (?:being )?the\b", r"\1 is the"),
     (r"\ba\. ?e\b\.?", "almost everywhere"),
     (r"(?i)\b(?:times|multiplied by)\b", "*"),
     (r"(?i)\bdivided by\b", "/"),

@@ -92,7 +92,9 @@ def _opens_definition(cursor: Cursor) -> bool | None:
 
 def _at_definition(cursor: Cursor) -> bool:
     after_name = cursor.peek(4 if cursor.peek(1).text == "(" else 1)
-    is_name = cursor.peek().sort in ("name", "function") and not cursor.at(cursor.variable or "")
+    is_name = cursor.peek().sort in ("name", "function") and not cursor.at(
+        cursor.variable or "", *cursor.indices
+    )
     return is_name and after_name.text in ("=", "is", "be")
 
 
@@ -145,7 +147,8 @@ def _rest_of_line(cursor: Cursor) -> Sequence[Token]:
 def _pass_remark(cursor: Cursor) -> None:
     """Move to the end of a remark, or to a definition, a rival or a new answer within it."""
     remark = _rest_of_line(cursor)
-    if cursor.variable and cursor.at(*prose.QUALIFIES) and prose.is_unread_piece(remark):
+    is_qualified = cursor.at(*prose.QUALIFIES) or cursor.peek(1).text in ("otherwise", "else")
+    if cursor.variable and is_qualified and prose.is_unread_piece(remark):
         raise Unreadable(
             f"The part from “{cursor.peek().typed}” on could not be read. "
             f"Write pieces like this: 1 if {cursor.variable} > 0, 0 otherwise."

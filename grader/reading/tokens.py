@@ -1,7 +1,7 @@
 """Cut plain text into tokens, telling the names of maths from the words of prose."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -36,17 +36,25 @@ _ALSO_PROSE = re.compile(
     "|max|min|maximum|minimum|divide|multiply|subtract|double|absolute|indicator|threshold|i"
 )
 _PROSE = re.compile("as|at|is|it|if|in|so|see|use|be|we|he|us|an|to|of|or|on|by|the|has|get|ie")
-_CARRIES_ON = ("+", "-", "*", "/", "×", "^", "=", ",", "\n", *OPENING)
-_CONTINUES = ("+", "*", "/", "×", "^", "=", *CLOSING)
+_CARRIES_ON = ("+", "-", "*", "/", "×", "⊙", "@", "^", "=", ",", "\n", *OPENING)
+_CONTINUES = ("+", "*", "/", "×", "⊙", "@", "^", "=", *CLOSING)
 
 
-def tokenize(text: str, declared: Mapping[str, Token]) -> list[Token]:
-    """`declared` holds the names of the question and of the answer itself, which shadow ours."""
+def tokenize(text: str, declared: Mapping[str, Token], exact: Collection[str] = ()) -> list[Token]:
+    """`declared` holds the names of the question and of the answer itself, which shadow ours.
+
+    In those that are `exact`, letter case counts, and any of them may be typed side by side.
+    """
     lexicon = {**_LEXICON, **declared}
     tokens: list[Token] = []
     for match in _TOKEN.finditer(text):
         if match["word"]:
-            first, *rest = _word(match["word"], text[match.end() :].lstrip(" ")[:1], lexicon)
+            word, following = match["word"], text[match.end() :].lstrip(" ")[:1]
+            before = tokens[-1].text if tokens else "\n"
+            is_factor = before in _BEFORE_FACTOR or not (match["blank"] or before == "\n")
+            first, *rest = _of_exact_names(
+                word, is_factor or following in _BEFORE_FACTOR, lexicon, exact
+            ) or _word(word, following, lexicon)
         else:
             typed = match["number"] or match["symbol"]
             first, rest = Token("number" if match["number"] else "symbol", typed, typed), []
@@ -60,6 +68,43 @@ _LEXICON = {
     **{word: Token("number", digits, word) for word, digits in _NUMBERS.items()},
     "infinity": Token("name", "inf", "infinity"),
 }
+
+
+_BEFORE_FACTOR = ("+", "-", "*", "/", "×", "⊙", "@", "^", "†")
+
+
+def _of_exact_names(
+    word: str, is_factor: bool, lexicon: Mapping[str, Token], exact: Collection[str]
+) -> list[Token] | None:
+    """W1x, or W2_jk. Beside a sign even "by" is a product, where b and y are names."""
+    if word in exact:
+        return [lexicon[word]]
+    if word.lower() in exact:
+        return [lexicon.get(word) or Token("word", word, word)]
+    is_prose = _PROSE.fullmatch(word.lower()) and not is_factor
+    if not exact or is_prose or word in lexicon or len(word) > _LONGEST_RUN:
+        return None
+    return _split(word, lexicon, sorted(exact, key=len, reverse=True))
+
+
+def _split(word: str, lexicon: Mapping[str, Token], names: list[str]) -> list[Token] | None:
+    if not word:
+        return []
+    if word in lexicon and lexicon[word].sort != "number":
+        return [lexicon[word]]
+    if mark := re.match(r"'|_(\d*)", word):
+        rest = _split(word[mark.end() :], lexicon, names)
+        digits = [Token("number", mark[1], mark[1])] if mark[1] else []
+        return None if rest is None else [Token("symbol", word[0], word[0]), *digits, *rest]
+    stem = word.partition("_")[0]
+    starts = [*names, stem] if stem in ("sum", "delta", "I") and stem in lexicon else names
+    for name in starts:
+        if (
+            word.startswith(name)
+            and (rest := _split(word[len(name) :], lexicon, names)) is not None
+        ):
+            return [lexicon[name], *rest]
+    return None
 
 
 def _word(word: str, following: str, lexicon: Mapping[str, Token]) -> list[Token]:

@@ -21,7 +21,11 @@ class Apply:
 
     Besides arithmetic, comparisons and named functions there are
     - `list`: the entries of a vector, or the rows of a matrix;
-    - `cases`: value, condition, value, condition, ... and perhaps a last value for "otherwise".
+    - `cases`: value, condition, value, condition, ... and perhaps a last value for "otherwise";
+    - `entry`: an array and its subscripts;
+    - `sum_over`: an index, the term to sum, and perhaps the first and last value of the index;
+    - `each`: an entry, then the indices over which it makes an array;
+    - `axis`: as the last operand of a sum or a softmax, the axis that it runs along.
     """
 
     head: str
@@ -32,6 +36,9 @@ Tree = Number | Name | Apply
 
 COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
 UNDEFINED = Name("undefined")
+# Among arrays, until the shapes say more: a product with no sign, I, and a vector of ones.
+BESIDE = " "
+IDENTITY, ONES = Name("𝐈"), Name("𝟏")
 
 
 def number(value: int | Fraction) -> Number:

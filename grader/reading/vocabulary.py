@@ -1,6 +1,6 @@
 """The closed list of names that an answer may use."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from grader.reading.tree import Name, Tree, apply, number
@@ -82,6 +82,28 @@ FUNCTIONS: Mapping[str, str] = {
     **{other: name for name, others in _OTHER_SPELLINGS.items() for other in others.split()},
 }
 
+# Where names stand for arrays, these are known too. Each has its numbers of operands.
+OF_ARRAYS: Mapping[str, Iterable[int]] = {
+    **dict.fromkeys(["sum", "mean", "prod", "std", "var", "norm", "size"], (1, 2)),
+    **dict.fromkeys(["largest", "smallest", "argmax", "argmin", "softmax"], (1, 2)),
+    **dict.fromkeys(["diag", "trace", "eye", "ones", "ones_like", "row", "column"], (1,)),
+    **dict.fromkeys(["dot", "outer", "onehot"], (2,)),
+    "concat": range(1, 10),
+}
+ARRAY_FUNCTIONS: Mapping[str, str] = {
+    **{name: name for name in OF_ARRAYS},
+    **{"matmul": "dot", "mm": "dot", "inner": "dot", "len": "size", "tr": "trace"},
+    **{"average": "mean", "one_hot": "onehot", "concatenate": "concat", "hadamard": "multiply"},
+    **{f"{typed}'": f"{name}'" for typed, name in FUNCTIONS.items() if name in ELEMENTWISE},
+    **{
+        pattern.format(name): f"{name}'"
+        for name in ELEMENTWISE
+        for pattern in ("{}_prime", "{}_grad", "{}_derivative", "d{}", "d_{}")
+    },
+}
+
+SEVERAL = "#"  # in place of the variable, where a formula has several names or none
+
 
 @dataclass(frozen=True)
 class Definition:
@@ -99,3 +121,14 @@ class Vocabulary:
     definitions: Mapping[str, Definition] = field(default_factory=dict)
     # Left sides that announce the answer rather than a step towards it, such as "f'".
     subjects: frozenset[str] = frozenset()
+    names: Mapping[str, int] = field(default_factory=dict)  # each with its number of axes
+    aliases: Mapping[str, str] = field(default_factory=dict)  # other names for those
+    functions: tuple[str, ...] = ()  # that are left unspecified, such as f
+    differentiated: tuple[str, ...] = ()  # what may stand for L in dL/dx, which is the name dx
+    has_arrays: bool = False
+
+    @property
+    def wanted(self) -> str:
+        names = [*dict.fromkeys([self.variable or SEVERAL, *self.names])]
+        listed = ", ".join(name for name in names if name != SEVERAL)
+        return f"in terms of {listed}" if listed else "in numbers"

@@ -19,7 +19,7 @@ _WORD = "|".join(f"(?P<{meaning}>{words})" for meaning, words in reversed(_MEANI
 _APART = (
     r"(?![\w'])(?= *(?:$|[^\w ])| +(?:because|since|as|due|it|its|it's|there|there's|the|this|they"
     r"|but|and|or|so|though|although|if|for|with|i|we|a|an|all|every|each|only|not|no|has|is|are"
-    r"|have|contains|see|by|edge \w\d* ?-|unit (?-i:[A-Z])|(?-i:[A-Z])\d*\b|\w\d+\b))"
+    r"|have|contains|see|by|edge \w\d* ?-|unit (?-i:[A-Z])|(?-i:[A-Z])\d*\b|\w\d+\b)(?:\b|(?<=-)))"
 )
 _OPENING = re.compile(
     r"(?:\W|(?:the )?answer(?: is)?\b|i think(?: that)?\b|(?:it is|it's) (?=undefined)"
@@ -67,7 +67,8 @@ def read_word(text: str, quality: str = "", *, offers_undefined: bool = True) ->
 
 def _claim(text: str, quality: str) -> str | None:
     subject = r"(?:(?:it|this|the network)(?: is|'s)? ?)?"
-    claim = re.match(rf"(?i){subject}(not |n't )?(?:an? )?(?:{quality}){_APART}", text)
+    start = r"(?:^|\b(?:so|thus|hence|therefore),? )"
+    claim = re.search(rf"(?i){start}{subject}(not |n't )?(?:an? )?(?:{quality}){_APART}", text)
     if not claim or re.search(r"(?i)\bor not\b|\?", text):
         return None
     return "no" if claim[1] else "yes"

@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
+import numpy as np
+
 from grader.errors import PastLimit
 from grader.worksheet.answers import Value
 from grader.worksheet.steps import Slip, Step, Values, Worksheet, slips
@@ -19,6 +21,7 @@ class Judgement:
     slip: Slip | None = None
     pointer: str = ""
     was_trivial: bool = False  # it follows from earlier answers that left no real work
+    is_explained: bool = False  # by a named mistake, or as a slip in a few entries
     is_hollow: bool = False  # nothing that follows from it is real work
 
 
@@ -48,7 +51,7 @@ class _Case:
         if carried == 1 and not is_trivial:
             return Judgement(self.given, "carried", right, carried)
         if carried == 1:
-            is_hollow = after_hollow or self._is_hollow(None)
+            is_hollow = after_hollow or self._is_hollow()
             return Judgement(self.given, "wrong", right, was_trivial=True, is_hollow=is_hollow)
         nearest = basis if carried >= right else self.accepted
         return self._wrong(right, 0 if is_trivial else carried, nearest)
@@ -58,7 +61,11 @@ class _Case:
         expected = self._expected(nearest) or self._expected({})
         wrong = Judgement(self.given, "wrong", right, carried, slip)
         pointer = self.step.answer.pointer(self.given, expected)
-        return replace(wrong, pointer=pointer, is_hollow=self._is_hollow(slip))
+        # Zeros get the zeros of a ReLU right by luck.
+        is_near = right >= 1 / 2 and bool(np.any(self.given))
+        is_explained = bool(slip) or is_near
+        is_hollow = not is_explained and self._is_hollow()
+        return replace(wrong, pointer=pointer, is_explained=is_explained, is_hollow=is_hollow)
 
     @cached_property
     def own(self) -> Values:
@@ -112,9 +119,9 @@ class _Case:
         idle = answer.idle(self.sheet.inputs(self.step.name, basis))
         return [answer.share(each, expected) == 1 for each in idle]
 
-    def _is_hollow(self, slip: Slip | None) -> bool:
+    def _is_hollow(self) -> bool:
         usable = self.step.answer.conformed(self.given)
-        is_explained = slip or any(self.earlier[name].slip for name in self.own)
+        is_explained = any(self.earlier[name].is_explained for name in self.own)
         return usable is not None and self.step.answer.is_hollow(usable) and not is_explained
 
     def _slip(self) -> Slip | None:

@@ -1,0 +1,77 @@
+"""Expressions in a question's own names: a student's answer, or an author's rule."""
+
+import re
+from collections.abc import Callable, Iterator
+from itertools import permutations
+
+from grader.errors import PastLimit, Unreadable
+from grader.reading.arrays import Algebra, Misfit, Values
+from grader.reading.cases import cases_or_value
+from grader.reading.conclusion import checked
+from grader.reading.cursor import Cursor, Style
+from grader.reading.indices import free_indices
+from grader.reading.readings import Form, V, checked_plain, cursor_for, readings
+from grader.reading.senses import Sense, senses
+from grader.reading.tree import Apply, Name, Tree, apply, operands_of, rewrite
+from grader.reading.vocabulary import Vocabulary
+
+
+def _parse(cursor: Cursor) -> Tree:
+    return cases_or_value(cursor, commas_join=True)
+
+
+def read_expression(
+    text: str, vocabulary: Vocabulary, value_of: Callable[[Tree], V], agree: Callable[[V, V], bool]
+) -> list[V]:
+    styles = (Style(), Style(products_bind=True))
+    return readings(text, Form(_parse, value_of, agree, vocabulary, styles))
+
+
+def read_rule(text: str, vocabulary: Vocabulary) -> Tree:
+    """One expression and nothing else: in a spec, a word passed over would hide a typing error."""
+    cursor = cursor_for(checked_plain(text, vocabulary), vocabulary, Style())
+    tree = _parse(cursor)
+    if not cursor.at(""):
+        raise cursor.confusion()
+    return checked(tree, vocabulary)
+
+
+def explicit_rule(tree: Tree, values: Values, algebra: Algebra) -> Sense:
+    """An author's * is always entry by entry."""
+    entrywise = rewrite(tree, lambda n: apply("⊙", *ops) if (ops := operands_of(n, "*")) else n)
+    try:
+        return senses(next(with_indices_bound(entrywise, values)), values, algebra)[0]
+    except Misfit as misfit:
+        raise Unreadable(str(misfit)) from None
+
+
+def with_indices_bound(tree: Tree, values: Values, left_side: str = "") -> Iterator[Tree]:
+    """An expression with free indices stands for the array of all its values.
+
+    The left side, as in dW_{j,k} = ..., gives the order of the axes. Else any order may be meant.
+    """
+    known = frozenset(values)
+
+    def bound(node: Tree) -> Tree:
+        """sum(W_jk x_k) sums over the index that is repeated."""
+        if not (isinstance(node, Apply) and node.head == "sum" and len(node.operands) == 1):
+            return node
+        free = free_indices(node, known)
+        counters = {i for i in free if free.count(i) > 1 and i not in left_side} or set(free)
+        is_clear = len(counters) == 1
+        return apply("sum_over", Name(counters.pop()), *node.operands) if is_clear else node
+
+    tree = rewrite(tree, bound)
+    free = sorted(set(free_indices(tree, known)))
+    if len(free) > 2:
+        raise PastLimit("At most two indices may be left free.")
+    stated = [letter for letter in left_side if letter in free]
+    orders = [tuple(stated)] if sorted(stated) == free else permutations(free)
+    return (apply("each", tree, *map(Name, order)) if order else tree for order in orders)
+
+
+def left_indices(text: str, vocabulary: Vocabulary) -> str:
+    """The letters in the subscript of a restated left side."""
+    left, sign, _ = checked_plain(text, vocabulary).partition("=")
+    subscript = re.search(r"[_\[]([a-z{}(),\[\] ]+?)[\s})\]]*$", left) if sign else None
+    return re.sub(r"\W", "", subscript[1]) if subscript else ""
