@@ -1,14 +1,43 @@
 """Sets and marks exercises on multi-layer perceptrons. Only the names in `__all__` are public."""
 
+from importlib import import_module
 from os import PathLike
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from grader.errors import InputError
 from grader.result import Part, Result
 
-__all__ = ["InputError", "Part", "Result", "start", "submit"]
+if TYPE_CHECKING:
+    from grader.kinds.kind import Kind
+    from grader.worksheet.numbers import Numbers
+    from grader.worksheet.steps import Mistake, Step, Worksheet
 
-# The imports inside these functions keep NumPy and SymPy out of `grade --help`.
+__all__ = [
+    "InputError",
+    "Kind",
+    "Mistake",
+    "Numbers",
+    "Part",
+    "Result",
+    "Step",
+    "Worksheet",
+    "start",
+    "submit",
+]
+
+# Imports are late, here and in the functions, to keep NumPy and SymPy out of `grade --help`.
+_FOR_NEW_KINDS = {
+    "Kind": "grader.kinds.kind",
+    "Numbers": "grader.worksheet.numbers",
+    **dict.fromkeys(["Mistake", "Step", "Worksheet"], "grader.worksheet.steps"),
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _FOR_NEW_KINDS:
+        raise AttributeError(f"module 'grader' has no attribute {name!r}")
+    return getattr(import_module(_FOR_NEW_KINDS[name]), name)
 
 
 def start(

@@ -1,6 +1,7 @@
 """Errors, by who can mend them. Anything else that is raised is the grader's own fault."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 
 
@@ -16,7 +17,19 @@ class SpecError(InputError):
         self.path = path
 
     def within(self, *outer: str | int) -> "SpecError":
-        return SpecError(str(self), *outer, *self.path)
+        return type(self)(str(self), *outer, *self.path)
+
+
+class UnfitDraw(SpecError):
+    """Numbers that do not meet what the spec requires of them. Others may."""
+
+
+@contextmanager
+def within(*path: str | int) -> Iterator[None]:
+    try:
+        yield
+    except SpecError as error:
+        raise error.within(*path) from None
 
 
 class Unreadable(Exception):

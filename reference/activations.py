@@ -87,3 +87,14 @@ def activation(name: str, threshold_at_zero: int = 1) -> Callable[[ArrayLike], A
     if name == "threshold" and threshold_at_zero == 0:
         return _THRESHOLD_OFF_AT_ZERO
     return softmax if name == "softmax" else ELEMENTWISE[name]
+
+
+def back_through(name: str, da: Array, z: Array) -> Array:
+    """The gradient at an activation's input, from that at its output."""
+    if name == "softmax":
+        return back_through_softmax(da, softmax(z))
+    return da * ELEMENTWISE[name].derivative(z)
+
+
+def back_through_softmax(da: Array, a: Array) -> Array:
+    return np.asarray(a * (da - np.sum(da * a, axis=-1, keepdims=True)))

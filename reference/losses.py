@@ -33,6 +33,18 @@ def binary_cross_entropy(y: ArrayLike, t: ArrayLike) -> float:
     return cross_entropy(prediction, target) + cross_entropy(1 - prediction, 1 - target)
 
 
+def loss_gradient(loss: str, y: Array, t: Array, form: SquaredErrorForm = "half_sum") -> Array:
+    """With respect to the prediction. Each row of a batch has a loss of its own."""
+    if loss == "squared_error":
+        return 2 * squared_error_factor(form, y.shape[-1]) * (y - t)
+    if loss == "binary_cross_entropy":
+        return loss_gradient("cross_entropy", y, t) - loss_gradient("cross_entropy", 1 - y, 1 - t)
+    if loss != "cross_entropy":
+        raise ValueError(f"unknown loss {loss!r}")
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return np.where(t == 0, 0.0, -t / y)
+
+
 def _pair(y: ArrayLike, t: ArrayLike) -> tuple[Array, Array]:
     prediction = shaped(y, (np.size(y),), "the prediction")
     return prediction, shaped(t, prediction.shape, "the target")

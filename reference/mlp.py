@@ -1,4 +1,4 @@
-"""A multi-layer perceptron of any depth, and its forward pass."""
+"""A multi-layer perceptron of any depth, with its forward and backward passes."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,20 +6,21 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from reference.activations import activation
+from reference.activations import activation, back_through
 from reference.arrays import Array, shaped
+from reference.losses import SquaredErrorForm, loss_gradient
 
 _ROUNDOFF = 4 * np.finfo(np.float64).eps
 
 
 def pre_activation(W: Array, a: Array, b: Array) -> Array:
-    """z = W a + b.
+    """z = W a + b, for one example or for one in each row of `a`.
 
     A sum that cancels on paper is exactly 0 here too. In floats 0.1 + 0.2 - 0.3 is positive,
     which would fire a threshold unit.
     """
-    z = W @ a + b
-    return np.where(abs(z) <= _ROUNDOFF * (abs(W) @ abs(a) + abs(b)), 0.0, z)
+    z = a @ W.T + b
+    return np.where(abs(z) <= _ROUNDOFF * (abs(a) @ abs(W).T + abs(b)), 0.0, z)
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,16 @@ class ForwardPass:
     @property
     def output(self) -> Array:
         return self.a[len(self.z)]
+
+
+@dataclass(frozen=True)
+class BackwardPass:
+    """The gradient of the loss with respect to each value, by layer number from 1."""
+
+    da: dict[int, Array]
+    dz: dict[int, Array]
+    dW: dict[int, Array]
+    db: dict[int, Array]
 
 
 class MLP:
@@ -55,6 +66,7 @@ class MLP:
             shaped(W, (sizes[m], sizes[m - 1]), f"W{m}") for m, W in enumerate(weights, 1)
         )
         self.biases = tuple(shaped(b, (sizes[m],), f"b{m}") for m, b in enumerate(biases, 1))
+        self.activations = tuple(activations)
         self._functions = tuple(activation(name, threshold_at_zero) for name in activations)
 
     def forward(self, x: ArrayLike) -> ForwardPass:
@@ -64,3 +76,16 @@ class MLP:
             z[m] = pre_activation(W, a[m - 1], b)
             a[m] = f(z[m])
         return ForwardPass(z, a)
+
+    def backward(
+        self, x: ArrayLike, t: ArrayLike, loss: str, form: SquaredErrorForm = "half_sum"
+    ) -> BackwardPass:
+        values, depth = self.forward(x), len(self.weights)
+        target = shaped(t, values.output.shape, "the target")
+        da = {depth: loss_gradient(loss, values.output, target, form)}
+        dz: dict[int, Array] = {}
+        for m in range(depth, 0, -1):
+            dz[m] = back_through(self.activations[m - 1], da[m], values.z[m])
+            if m > 1:
+                da[m - 1] = self.weights[m - 1].T @ dz[m]
+        return BackwardPass(da, dz, {m: np.outer(dz[m], values.a[m - 1]) for m in dz}, dict(dz))

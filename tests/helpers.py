@@ -22,6 +22,10 @@ DATA = Path(__file__).parent / "data"
 FORWARD = """kind: forward, input: [1, -2], target: [0, 1], loss: cross_entropy,
     weights: [[[1, 0.5], [-1, 0.25], [2, -1]], [[1, 2, -0.5], [-1, 1, 1]]],
     biases: [[0.5, 0.25, -2], [1, -0.5]]"""
+RESIDUAL = """kind: graph,
+    given: {x: {shape: [3]}, W1: {shape: [4, 3]}, b1: {shape: [4]}, W2: {shape: [3, 4]},
+            t: {shape: [3]}},
+    equations: {z: W1 @ x + b1, h: relu(z), y: x + W2 @ h, L: sum((y - t)^2) / 2}"""
 
 
 def one_question(keys):
@@ -42,7 +46,7 @@ def variant_of(text, seed=0):
 
 
 def result_of(variant, answers):
-    return mark(variant, split_answers(answers, variant.part_ids))[0]
+    return mark(variant, split_answers(answers, variant.answer_ids))[0]
 
 
 def marked(keys, seed=0, /, **answers):

@@ -1,4 +1,4 @@
-"""Find a spec: the user's own file, or one of the exercises that come with the grader."""
+"""Find a spec: the user's own file, or one of those that come with the grader."""
 
 import re
 from importlib.resources import files
@@ -6,21 +6,26 @@ from pathlib import Path
 
 from grader.errors import InputError, nearest
 
-
-def _bank() -> dict[str, Path]:
-    return {path.stem: path for path in sorted(Path(str(files("grader.exercises"))).glob("*.yaml"))}
+SHELVES = {"Assignments": ".", "Single questions, which a spec can `use:`": "questions"}
 
 
-def titles() -> dict[str, str]:
-    texts = {name: path.read_text(encoding="utf-8") for name, path in _bank().items()}
-    return {name: re.findall(r"(?m)^title: (.*)", text)[0] for name, text in texts.items()}
+def _bank(*shelves: str) -> dict[str, Path]:
+    root = Path(str(files("grader.exercises")))
+    found = (sorted((root / shelf).glob("*.yaml")) for shelf in shelves or SHELVES.values())
+    return {path.stem: path for paths in found for path in paths}
 
 
-def locate(source: Path) -> Path:
-    if source.is_file():
-        return source
-    if path := _bank().get(str(source).lower()):
+def titles(*shelves: str) -> dict[str, str]:
+    texts = {name: path.read_text(encoding="utf-8") for name, path in _bank(*shelves).items()}
+    return {name: re.findall(r'(?m)^title: "?(.*?)"?$', text)[0] for name, text in texts.items()}
+
+
+def locate(source: Path, beside: Path = Path()) -> Path:
+    """A file is looked for in the folder `beside`."""
+    if (beside / source).is_file():
+        return beside / source
+    if path := _bank().get(str(source).lower().replace("_", "-")):
         return path
     guess = nearest(source.stem, _bank(), cutoff=0.6)
-    advice = f"Did you mean {guess}?" if guess else f"The bank has {', '.join(_bank())}."
+    advice = f"Did you mean {guess}?" if guess else "`grade list` shows the bank."
     raise InputError(f"{source} is neither a spec file nor a name in the bank. {advice}")

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
-from functools import partial
+from functools import cache, partial
 from random import Random
 from typing import Any
 
-from grader.assignment.keys import check_known, within
-from grader.errors import SpecError, nearest
+from grader.assignment.keys import check_known
+from grader.errors import SpecError, nearest, within
 
 Pick = Callable[[Sequence[Any]], Any]
 
@@ -20,9 +20,11 @@ def settled(value: Any, pick: Pick, *, numbers: bool = True) -> Any:
         return [_at(i, each, pick, numbers) for i, each in enumerate(value)]
     if not isinstance(value, dict):
         return value
-    if not any(nearest(key, _CHOOSERS, cutoff=0.85) for key in value):
+    if not any(map(_is_chooser, value)):
         return {key: _at(key, each, pick, numbers) for key, each in value.items()}
-    check_known(value, _CHOOSERS)
+    check_known(value, (*_CHOOSERS, "shape"))
+    if "shape" in value:
+        return settled(_entry_by_entry(value), pick, numbers=numbers)
     if len(value) > 1:
         raise SpecError("give one_of or between, and not both")
     if "between" in value:
@@ -33,6 +35,25 @@ def settled(value: Any, pick: Pick, *, numbers: bool = True) -> Any:
     if not numbers and all(map(_is_number, options)):
         return value
     return settled(pick(options), pick, numbers=numbers)
+
+
+@cache
+def _is_chooser(key: str) -> bool:
+    """Or a misspelling of one, which is then reported."""
+    return bool(nearest(key, _CHOOSERS, cutoff=0.85))
+
+
+def _entry_by_entry(value: dict[str, Any]) -> Any:
+    """A vector or matrix, each of whose entries is drawn."""
+    entries: Any = {key: each for key, each in value.items() if key != "shape"}
+    shape = value["shape"]
+    if not isinstance(shape, list) or len(shape) > 2 or any(n not in range(1, 51) for n in shape):
+        raise SpecError(
+            "to be drawn, shape is one or two sizes from 1 to 50, such as [2, 3]", "shape"
+        )
+    for size in reversed(shape):
+        entries = [entries] * int(size)
+    return entries
 
 
 def _at(key: str | int, value: Any, pick: Pick, numbers: bool) -> Any:

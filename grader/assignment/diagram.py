@@ -46,7 +46,9 @@ class Diagram:
         return left, top, max(xs) + _MARGIN - left, max(ys) + RADIUS + 6 - top
 
 
-def of_sizes(sizes: Sequence[int]) -> Diagram:
+def of_sizes(named: Sequence[int | str]) -> Diagram:
+    """A size that is a symbol is drawn as too many to show."""
+    sizes = [_MOST_IN_A_COLUMN + 1 if isinstance(size, str) else size for size in named]
     columns = [
         [
             Unit(at, is_input=m == 0, is_gap=size > _MOST_IN_A_COLUMN and j == 3)
@@ -63,17 +65,34 @@ def of_sizes(sizes: Sequence[int]) -> Diagram:
     below = max(column[-1].at.imag for column in columns) + RADIUS + 18
     captions = [
         (complex(m * _COLUMN, below), f"{size} {'unit' if m else 'input'}{'s' * (size != 1)}")
-        for m, size in enumerate(sizes)
+        for m, size in enumerate(named)
     ]
     return Diagram([unit for column in columns for unit in column], lines, captions)
 
 
+def of_graph(edges: Sequence[Edge]) -> Diagram:
+    """A computation graph. Each given stands just before the first node that uses it."""
+    nodes = {receiver for _, receiver in edges}
+    network = Network([sender for sender, _ in edges if sender not in nodes], edges)
+    depth = {name: m for m, layer in enumerate(network.units_by_layer) for name in layer}
+    for given in network.inputs:
+        depth[given] = min(depth[receiver] for sender, receiver in edges if sender == given) - 1
+    layers = [[name for name in depth if depth[name] == m] for m in range(max(depth.values()) + 1)]
+    return _laid_out(network, [layer[::-1] for layer in layers], (), _COLUMN * 0.75)
+
+
 def of_network(network: Network, marked: Collection[Edge] = ()) -> Diagram:
     """A marked edge that the network lacks is drawn as missing."""
+    return _laid_out(network, [sorted(layer) for layer in network.units_by_layer], marked, _COLUMN)
+
+
+def _laid_out(
+    network: Network, layers: Sequence[Sequence[str]], marked: Collection[Edge], width: float
+) -> Diagram:
     places = {
-        name: at
-        for m, layer in enumerate(network.units_by_layer)
-        for name, at in zip(sorted(layer), _column(m, len(layer), 1.25 * _ROW), strict=True)
+        name: at + m * width
+        for m, layer in enumerate(layers)
+        for name, at in zip(layer, _column(0, len(layer), 1.25 * _ROW), strict=True)
     }
     lines = []
     for edge in dict.fromkeys([*network.edges, *marked]):

@@ -15,6 +15,8 @@ from grader.reading.answer_file import decoded
 
 _MOST_VALUES = 100_000  # aliases can make a short file stand for billions
 
+_QUOTE = " Put text in quotes if it holds a colon, a comma or brackets, as in 'dW1[2,1]'."
+
 Place = tuple[str | int, ...]
 
 
@@ -42,7 +44,12 @@ def load_document(path: Path) -> Document:
         data = _plain(YAML().load(decoded(path.read_bytes(), str(path))), (), lines)
     except MarkedYAMLError as error:
         mark = error.problem_mark or error.context_mark
-        raise InputError(f"{path}, line {mark.line + 1}: not YAML: {error.problem}") from None
+        advice = (
+            _QUOTE if "flow" in str(error.context) or "mapping values" in str(error.problem) else ""
+        )
+        raise InputError(
+            f"{path}, line {mark.line + 1}: not YAML: {error.problem}.{advice}"
+        ) from None
     except (YAMLError, ValueError, TypeError) as error:
         raise InputError(f"{path} cannot be read as YAML: {error}") from None
     except RecursionError:

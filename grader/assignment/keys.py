@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Collection, Iterator, Mapping
-from contextlib import contextmanager
-from typing import Any, Literal, TypeVar, get_args, get_origin
+from types import UnionType
+from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
 
 import msgspec
 from msgspec import Struct
 
-from grader.errors import SpecError, nearest
+from grader.errors import SpecError, nearest, within
 
 S = TypeVar("S", bound=Struct)
 
@@ -16,14 +16,6 @@ _TYPE_NAMES = {
     **{"array": "a list", "object": "keys and values", "str": "text", "null": "nothing"},
     **{"int": "a whole number", "float": "a number", "bool": "true or false"},
 }
-
-
-@contextmanager
-def within(*path: str | int) -> Iterator[None]:
-    try:
-        yield
-    except SpecError as error:
-        raise error.within(*path) from None
 
 
 def mapping(value: Any, what: str) -> dict[str, Any]:
@@ -64,7 +56,7 @@ def _converted(key: str, value: Any, annotation: Any) -> Any:
     try:
         return msgspec.convert(_respelt(key, value, annotation), annotation)
     except msgspec.ValidationError as error:
-        problem, _, where = str(error).partition(" - at `$")
+        problem, _, where = str(error).partition(" - at `")
         if problem.startswith("Invalid enum"):
             problem = f"choose from {', '.join(map(str, _literals(annotation)))}"
         positions = map(int, re.findall(r"\[(\d+)\]", where))
@@ -72,15 +64,49 @@ def _converted(key: str, value: Any, annotation: Any) -> Any:
 
 
 def _respelt(key: str, value: Any, annotation: Any) -> Any:
-    words = [word for word in dict.fromkeys(_literals(annotation)) if isinstance(word, str)]
+    """As people write it, and with each fault inside it found at its own line."""
+    arms = list(_arms(annotation))
+    if isinstance(value, dict):
+        with within(key):
+            return _keyed(value, arms)
+    if isinstance(value, list):
+        entry = next((get_args(a)[0] for a in arms if get_origin(a) in (list, tuple)), Any)
+        return [_listed(key, i, each, entry) for i, each in enumerate(value)]
+    words = [
+        w for arm in arms if get_origin(arm) is Literal for w in get_args(arm) if isinstance(w, str)
+    ]
     if words and isinstance(value, str):
         return one_of(value, words, key)
-    if isinstance(value, list):
-        return [_respelt(key, each, annotation) for each in value]
-    # An id, a title or a unit's name may look like a number.
-    is_number = isinstance(value, int | float) and not isinstance(value, bool)
-    leaves = set(_leaves(annotation))
-    return str(value) if is_number and str in leaves and not leaves & {int, float} else value
+    # An id, an option or a formula may look like a number, or like true or false.
+    if str in arms and isinstance(value, int | float) and not {int, float, bool} & set(arms):
+        return str(value)
+    return value
+
+
+def _listed(key: str, i: int, value: Any, annotation: Any) -> Any:
+    try:
+        return _respelt(key, value, annotation)
+    except SpecError as error:
+        raise SpecError(str(error), key, i, *error.path[1:]) from None
+
+
+def _keyed(values: dict[str, Any], arms: list[Any]) -> Any:
+    for arm in arms:
+        if isinstance(arm, type) and issubclass(arm, Struct):
+            return converted(mapping(values, "this"), arm)
+        if get_origin(arm) is dict:
+            return {key: _converted(key, each, get_args(arm)[1]) for key, each in values.items()}
+    return values
+
+
+def _arms(annotation: Any) -> Iterator[Any]:
+    """The types of which a value may be any one."""
+    if get_origin(annotation) is Annotated:
+        yield from _arms(get_args(annotation)[0])
+    elif get_origin(annotation) in (Union, UnionType):
+        yield from (arm for each in get_args(annotation) for arm in _arms(each))
+    else:
+        yield annotation
 
 
 def _leaves(annotation: Any) -> Iterator[Any]:

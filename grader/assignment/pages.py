@@ -1,74 +1,21 @@
 """Render the handout and the feedback with Jinja."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from functools import cache, cached_property
+from collections.abc import Sequence
+from functools import cache
 from importlib.resources import files
-from typing import Any
 
 import jinja2
 import numpy as np
 
-from grader.assignment import diagram, typesetting
-from grader.assignment.variant import Question, Variant
+from grader.assignment import diagram, plot, typesetting
+from grader.assignment.shown import Shown
+from grader.assignment.variant import Variant
 from grader.kinds import calculus
-from grader.reading.display import array_as_latex, as_latex, decimal
+from grader.reading.display import array_as_latex, as_latex, decimal, name_as_latex, with_values
 from grader.reading.symbolic import definition
 from grader.result import Result, points
 from grader.worksheet.marking import Mark
-from grader.worksheet.steps import Step, Worksheet
-
-
-@dataclass(frozen=True)
-class Shown:
-    """A question, with what its kind's template needs."""
-
-    question: Question
-    marks: Mapping[str, Mark]  # by step; none on the handout
-
-    @cached_property
-    def sheet(self) -> Worksheet:
-        return self.question.worksheet()
-
-    @cached_property
-    def template(self) -> Any:
-        """The macros of templates/kinds/<kind>.md, which write Markdown."""
-        question = self.question
-        return (
-            _environment()
-            .get_template(f"kinds/{question.kind}.md")
-            .make_module(
-                {
-                    "givens": question.typed_givens(),
-                    "conventions": question.conventions,
-                    "sheet": self.sheet,
-                    "hinted": self.hinted,
-                }
-            )
-        )
-
-    @property
-    def hinted(self) -> set[str]:
-        """The steps whose reasons the feedback level lets the student see."""
-        level = self.question.feedback
-        return {
-            step
-            for step, mark in self.marks.items()
-            if level == "solution" or (level == "hint" and mark.part.status == "wrong")
-        }
-
-    @property
-    def tolerances(self) -> list[str]:
-        stated = (self.sheet[part.step].answer.tolerance for part in self.question.parts)
-        return [tolerance for tolerance in dict.fromkeys(stated) if tolerance]
-
-    @property
-    def worked_steps(self) -> list[Step]:
-        return self.sheet.leading_to([part.step for part in self.question.parts])
-
-    @property
-    def has_failed(self) -> bool:
-        return any(mark.part.status == "error" for mark in self.marks.values())
+from reference.activations import ELEMENTWISE
 
 
 def questions(variant: Variant) -> str:
@@ -86,7 +33,11 @@ def feedback(variant: Variant, result: Result, marks: Sequence[Mark]) -> str:
 def _rendered(page: str, variant: Variant, marks: Sequence[Mark] = (), **more: Result) -> str:
     by_id = {mark.part.id: mark for mark in marks}
     shown = [
-        Shown(question, {part.step: by_id[part.id] for part in question.parts if part.id in by_id})
+        Shown(
+            question,
+            {part.step: by_id[part.id] for part in question.parts if part.id in by_id},
+            _environment(),
+        )
         for question in variant.questions
     ]
     return _environment().get_template(page).render(variant=variant, questions=shown, **more)
@@ -96,13 +47,13 @@ def _rendered(page: str, variant: Variant, marks: Sequence[Mark] = (), **more: R
 def _environment() -> jinja2.Environment:
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(str(files("grader.templates"))),
-        autoescape=jinja2.select_autoescape(["html"]),
+        autoescape=jinja2.select_autoescape(["html"], default_for_string=False),
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.globals["diagram"] = diagram
+    environment.globals |= {"diagram": diagram, "plot": plot}
     environment.filters |= {
         "markdown": typesetting.markdown,
         "inline_markdown": typesetting.inline_markdown,
@@ -110,6 +61,9 @@ def _environment() -> jinja2.Environment:
         "points": points,
         "decimal": decimal,
         "formula": as_latex,
+        "name": name_as_latex,
+        "with_values": with_values,
+        "slope": lambda z, name: ELEMENTWISE[name].derivative(z),
         "definition": definition,
         "derivative": calculus.derivative,
         "inner_functions": calculus.inner_functions,

@@ -1,6 +1,7 @@
 """An instructor's spec, checked in full when it is loaded."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
@@ -9,18 +10,18 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct, field
 
 from grader.assignment import choices
+from grader.assignment.borrowing import Entry, entry_of
 from grader.assignment.document import Document, load_document
-from grader.assignment.keys import check_known, converted, mapping, one_of, within
-from grader.errors import SpecError
-from grader.kinds import KINDS, mistakes
+from grader.assignment.keys import check_known, converted, mapping, one_of
+from grader.assignment.parts import PartKeys, parts_of
+from grader.assignment.source import Source, Wording
+from grader.errors import SpecError, UnfitDraw, within
+from grader.kinds import BUILT_IN, kind_named, kind_names, mistakes
 from grader.kinds.kind import Conventions
 from grader.worksheet.marking import Asked, Credit, Level
-from grader.worksheet.steps import Worksheet
-
-Points = Annotated[float, Meta(ge=0, le=1e6)]
 
 
-class _AssignmentKeys(Struct):
+class AssignmentKeys(Struct):
     questions: Annotated[list[Any], Meta(min_length=1, max_length=100)]
     format: Literal[1] = 1
     title: str = ""
@@ -29,24 +30,21 @@ class _AssignmentKeys(Struct):
     credit: dict[str, Any] = field(default_factory=dict)
 
 
-class _QuestionKeys(Struct):
+class QuestionKeys(PartKeys):
     kind: str
     id: Annotated[str, Meta(pattern=r"^\w{1,40}$")] = ""
-    ask: Annotated[list[str], Meta(min_length=1)] | str | None = None
-    points: Points | dict[str, Points] | list[Points] | None = None
-    prompt: str = ""
     feedback: Level | None = None
     conventions: dict[str, Any] = field(default_factory=dict)
     credit: dict[str, Any] = field(default_factory=dict)
+    one_of: Annotated[list[dict[str, Any]], Meta(min_length=1, max_length=50)] | None = None
 
 
 @dataclass(frozen=True)
 class QuestionSpec:
     id: str
-    kind: str
-    keys: Mapping[str, Any]  # the kind's own, with their choices still open
+    source: Source
     parts: tuple[Asked, ...]
-    prompt: str
+    given: tuple[str, ...]
     feedback: Level
     conventions: Conventions
     credit: Credit
@@ -62,44 +60,81 @@ class Spec:
 def load_spec(path: Path) -> Spec:
     document = load_document(path)
     with document.locating_errors():
-        top = converted(mapping(document.data, "a spec"), _AssignmentKeys)
+        top = converted(mapping(document.data, "a spec"), AssignmentKeys)
         _conventions(top.conventions)
         _credit(top.credit)
         questions: list[QuestionSpec] = []
-        for i, entry in enumerate(top.questions):
+        names = set(mistakes.NAMES)
+        for i, written in enumerate(top.questions):
             with within("questions", i):
-                question = _question(mapping(entry, "a question"), f"q{i + 1}", top)
+                question = _question(entry_of(written, path), f"q{i + 1}", top, names)
                 if any(other.id == question.id for other in questions):
                     raise SpecError(f"the id {question.id} is used twice", "id")
             questions.append(question)
+        _check_credit(top.credit, names)
     return Spec(top.title or path.stem, tuple(questions), document)
 
 
-def _question(entry: dict[str, Any], default_id: str, top: _AssignmentKeys) -> QuestionSpec:
-    shared = _QuestionKeys.__struct_fields__
-    if "kind" not in entry:
-        check_known(entry, [*shared, *(k for kind in KINDS.values() for k in kind.key_names)])
-        raise SpecError(f"a question needs a kind: {', '.join(KINDS)}")
-    kind = one_of(entry["kind"], KINDS, "kind")
-    check_known(entry, [*shared, *KINDS[kind].key_names])
-    common = converted({key: v for key, v in entry.items() if key in shared}, _QuestionKeys)
-    keys = {**KINDS[kind].defaults, **{key: v for key, v in entry.items() if key not in shared}}
-    conventions = _conventions({**top.conventions, **common.conventions})
-    id = common.id or default_id
-    layouts = {
-        _parts(id, common, _trial(kind, sample, conventions)) for sample in choices.samples(keys)
-    }
+def _question(
+    entry: Entry, default_id: str, top: AssignmentKeys, mistakes: set[str]
+) -> QuestionSpec:
+    """Adds the names of the question's own mistakes to `mistakes`."""
+    shared = QuestionKeys.__struct_fields__
+    kind = _kind(entry.keys)
+    drawn = [*Wording.__struct_fields__, *kind_named(kind).key_names]
+    check_known(entry.keys, [*shared, "use", *drawn])
+    common = converted({key: v for key, v in entry.keys.items() if key in shared}, QuestionKeys)
+    keys = {**kind_named(kind).defaults, **{k: v for k, v in entry.keys.items() if k in drawn}}
+    for i, version in enumerate(common.one_of or ()):
+        with within("one_of", i):
+            check_known(version, drawn)
+    written = {**top.conventions, **common.conventions}
+    source = Source(
+        kind,
+        {"one_of": [_overlaid(keys, each) for each in common.one_of]} if common.one_of else keys,
+        _conventions({**written, **entry.layouts}),
+    )
+    id, conventions = common.id or default_id, _conventions(written)
+    trials = _trials(source)
+    layouts = {parts_of(id, common, kind_named(kind), givens, conventions) for givens in trials}
     if len(layouts) > 1:
         raise SpecError("every variant must have the same parts, but these choices change them")
-    credit = _credit({**top.credit, **common.credit})
-    feedback = common.feedback or top.feedback
-    return QuestionSpec(id, kind, keys, layouts.pop(), common.prompt, feedback, conventions, credit)
+    if common.credit or top.credit:
+        steps = kind_named(kind).worksheet(trials[0], conventions).steps
+        mistakes |= {mistake.name for step in steps for mistake in step.mistakes}
+        _check_credit(common.credit, mistakes)
+    credit, feedback = _credit({**top.credit, **common.credit}), common.feedback or top.feedback
+    return QuestionSpec(id, source, layouts.pop(), common.given, feedback, conventions, credit)
 
 
-def _trial(name: str, keys: Mapping[str, Any], conventions: Conventions) -> Worksheet:
-    kind = KINDS[name]
-    givens = kind.draw(converted(keys, kind.keys), conventions, Random(0))
-    return kind.worksheet(givens, conventions)
+def _kind(keys: Mapping[str, Any]) -> str:
+    if "kind" not in keys:
+        own = (key for name in BUILT_IN for key in kind_named(name).key_names)
+        check_known(
+            keys,
+            [
+                *QuestionKeys.__struct_fields__,
+                *Wording.__struct_fields__,
+                "use",
+                *dict.fromkeys(own),
+            ],
+        )
+        raise SpecError(f"a question needs a kind: {', '.join(kind_names())}")
+    return keys["kind"] if keys["kind"] in BUILT_IN else one_of(keys["kind"], kind_names(), "kind")
+
+
+def _overlaid(keys: dict[str, Any], version: dict[str, Any]) -> dict[str, Any]:
+    both = [key for key in ("given",) if all(isinstance(k.get(key), dict) for k in (keys, version))]
+    return {**keys, **version, **{key: {**keys[key], **version[key]} for key in both}}
+
+
+def _trials(source: Source) -> list[Any]:
+    """Givens that between them try each choice and each bound."""
+    found = []
+    for keys in choices.samples(source.keys):
+        with suppress(UnfitDraw):
+            found.append(source.drawn(keys, Random(0)).givens)
+    return found or [source.drawer(Random(0))().givens]
 
 
 def _conventions(values: dict[str, Any]) -> Conventions:
@@ -109,34 +144,10 @@ def _conventions(values: dict[str, Any]) -> Conventions:
 
 def _credit(values: dict[str, Any]) -> Credit:
     with within("credit"):
-        credit = converted(values, Credit)
-        with within("mistakes"):
-            check_known(credit.mistakes, dict.fromkeys(mistakes.NAMES), "mistake")
-    return credit
+        return converted(values, Credit)
 
 
-def _parts(id: str, keys: _QuestionKeys, sheet: Worksheet) -> tuple[Asked, ...]:
-    steps = [step.name for step in sheet.steps]
-    wanted = [keys.ask] if isinstance(keys.ask, str) else keys.ask or steps
-    with within("ask"):
-        check_known(wanted, steps, "step")
-    with within("points"):
-        points = _points(keys.points, list(dict.fromkeys(wanted)))
-    return tuple(
-        Asked(f"{id}.{step}" if len(steps) > 1 else id, step, points[step])
-        for step in steps
-        if step in wanted
-    )
-
-
-def _points(
-    given: float | dict[str, float] | list[float] | None, asked: list[str]
-) -> dict[str, float]:
-    if isinstance(given, list):
-        if len(given) != len(asked):
-            raise SpecError(f"points needs a value for each of {', '.join(asked)}")
-        return dict(zip(asked, given, strict=True))
-    if isinstance(given, dict):
-        check_known(given, asked, "part")
-        return {step: given.get(step, 1.0) for step in asked}
-    return dict.fromkeys(asked, 1.0 if given is None else given / len(asked))
+def _check_credit(values: dict[str, Any], mistakes: set[str]) -> None:
+    credited = _credit(values).mistakes
+    with within("credit", "mistakes"):
+        check_known(credited, sorted(mistakes), "mistake")

@@ -7,14 +7,16 @@ from typing import Annotated, Any
 import msgspec
 from msgspec import Meta, Struct
 
+from grader.assignment.exhibits import Exhibit
+from grader.assignment.parts import worksheet_for
 from grader.errors import InputError
-from grader.kinds import KINDS
+from grader.kinds import kind_named
 from grader.kinds.kind import Conventions
 from grader.worksheet.marking import Asked, Credit, Level
 from grader.worksheet.steps import Worksheet
 
 FORMAT = 1
-_LARGEST_FILE = 16 * 1024 * 1024
+_LARGEST_FILE = 64 * 1024 * 1024
 
 
 class Question(Struct, frozen=True):
@@ -26,13 +28,16 @@ class Question(Struct, frozen=True):
     feedback: Level
     conventions: Conventions
     credit: Credit
+    given: tuple[str, ...] = ()  # the steps whose values the handout shows
+    exhibits: tuple[Exhibit, ...] = ()
 
     def typed_givens(self) -> Struct:
-        givens: Struct = msgspec.convert(self.givens, KINDS[self.kind].givens)
+        givens: Struct = msgspec.convert(self.givens, kind_named(self.kind).givens)
         return givens
 
     def worksheet(self) -> Worksheet:
-        return KINDS[self.kind].worksheet(self.typed_givens(), self.conventions)
+        steps = [part.step for part in self.parts]
+        return worksheet_for(kind_named(self.kind), self.typed_givens(), self.conventions, steps)
 
 
 class Variant(Struct, frozen=True):
@@ -42,8 +47,10 @@ class Variant(Struct, frozen=True):
     questions: Annotated[tuple[Question, ...], Meta(min_length=1)]
 
     @property
-    def part_ids(self) -> list[str]:
-        return [part.id for question in self.questions for part in question.parts]
+    def answer_ids(self) -> list[str]:
+        """Those that may start a line of answers.txt."""
+        parts = (part for question in self.questions for part in question.parts)
+        return [id for part in parts for id in (part.id, *part.line_ids)]
 
     def to_json(self) -> str:
         return msgspec.json.format(msgspec.json.encode(self).decode(), indent=1) + "\n"
@@ -68,7 +75,7 @@ def load_variant(path: Path) -> Variant:
         variant = msgspec.json.decode(data, type=Variant)
         for question in variant.questions:
             question.typed_givens()
-    except (msgspec.DecodeError, UnicodeDecodeError, KeyError, RecursionError) as error:
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise InputError(
             f"{path} is damaged ({error}). Restore it from a copy, or move it away and run the "
             "same `grade start` command again. Your answers are kept."

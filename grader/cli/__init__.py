@@ -84,10 +84,40 @@ def submit(folder: Path, as_json: bool) -> None:
 @main.command("list")
 def list_bank() -> None:
     """List the exercises that come with the grader."""
-    from grader.assignment.bank import titles
+    from grader.assignment.bank import SHELVES, titles
 
-    for name, title in titles().items():
-        click.echo(f"{name:<18}{title}")
+    for heading, shelf in SHELVES.items():
+        click.secho(f"{heading}:", bold=True)
+        for name, title in titles(shelf).items():
+            click.echo(f"  {name:<26}{title}")
+
+
+@main.command()
+@click.argument("spec", type=click.Path(path_type=Path))
+@click.option("--draws", type=click.IntRange(1, 10_000), default=20, help="Variants to try.")
+def check(spec: Path, draws: int) -> None:
+    """Check SPEC: its keys, that its answers earn full marks, and what its numbers hide."""
+    from grader.assignment import checking
+
+    with _reporting_bad_input():
+        findings = checking.check(spec, draws)
+    for finding in findings:
+        verdict = "the key fails" if finding.faults else "the key earns 100%"
+        variants = f"{finding.variants} variant{'s' * (finding.variants > 1)}"
+        click.echo(f"{finding.question}: {verdict} on {variants}")
+        for heading, lines in (("Error", finding.faults), ("Warning", finding.warnings)):
+            for line in lines:
+                click.echo(printable(f"  {heading}: {line}"))
+    if any(finding.faults for finding in findings):
+        sys.exit(2)
+
+
+@main.command()
+def schema() -> None:
+    """Print the JSON Schema of specs, for an editor."""
+    from grader.assignment.schema import spec_schema
+
+    click.echo(spec_schema(), nl=False)
 
 
 def _quoted(folder: Path) -> str:

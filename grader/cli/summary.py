@@ -30,7 +30,7 @@ def _part(part: Part, id_width: int, width: int) -> Iterator[str]:
     status = click.style(f"{part.status:<10}", fg=_COLOURS.get(part.status))
     head = f"  {part.id:<{id_width}}  {status} {score:>9}  "
     room = max(20, width - len(click.unstyle(head)))
-    read_as = printable(part.read_as or "")
+    read_as = printable(" ".join((part.read_as or "").split()))
     yield (head + (read_as if len(read_as) <= room else read_as[: room - 3] + "...")).rstrip()
     if part.message:
         yield from _wrapped(part.message, 6, width)

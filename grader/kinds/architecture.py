@@ -10,6 +10,7 @@ from msgspec import Meta, Struct
 from grader.errors import SpecError
 from grader.kinds import mistakes
 from grader.kinds.kind import Conventions, Kind
+from grader.kinds.neuron import equation
 from grader.reading.words import UNDEFINED
 from grader.worksheet.answers import Count, Value, YesNo
 from grader.worksheet.steps import Mistake, Rule, Step, Worksheet
@@ -25,14 +26,28 @@ class Keys(Struct):
     family: Family
     inputs: Inputs | None = None
     edges: Edges | None = None
+    neuron: Unit | None = None  # whose equation is asked for; `any` lets the grader choose
 
 
 class Givens(Struct, frozen=True):
     inputs: Inputs
     edges: Edges
+    neuron: Unit | None = None
 
 
 def draw(keys: Keys, conventions: Conventions, random: Random) -> Givens:
+    givens = _network(keys, random)
+    if keys.neuron is None:
+        return givens
+    network = Network(givens.inputs, givens.edges)
+    telling = [receiver for _, receiver in network.skip_edges + network.missing_edges]
+    neuron = random.choice(telling or network.neurons) if keys.neuron == "any" else keys.neuron
+    if neuron not in network.neurons:
+        raise SpecError(f"neuron is any, or one of {', '.join(network.neurons)}", "neuron")
+    return Givens(givens.inputs, givens.edges, neuron)
+
+
+def _network(keys: Keys, random: Random) -> Givens:
     if keys.edges is None:
         return _drawn(keys.family, keys.inputs, random)
     receivers = {receiver for _, receiver in keys.edges}
@@ -69,7 +84,9 @@ def _can_go(edge: Edge, edges: list[Edge]) -> bool:
 
 
 def worksheet(givens: Givens, conventions: Conventions) -> Worksheet:
-    return Worksheet({"network": Network(givens.inputs, givens.edges)}, _STEPS)
+    network = Network(givens.inputs, givens.edges)
+    asked = [equation(givens.neuron, network, conventions)] if givens.neuron else []
+    return Worksheet({"network": network}, [*asked, *_STEPS])
 
 
 def _or_undefined(value: Value | None) -> Value:

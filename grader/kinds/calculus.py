@@ -5,7 +5,6 @@ from functools import cache
 
 import sympy
 
-from grader.reading.comparison import difference
 from grader.reading.symbolic import definition, from_sympy, symbol, to_sympy
 from grader.reading.tree import Apply, Name, Tree, apply, names_in, nodes, operands_of, substitute
 from grader.reading.vocabulary import ELEMENTARY
@@ -69,7 +68,7 @@ def written_out(function: Tree) -> Tree:
 
 @cache
 def derivative_in_output(function: Tree) -> Tree | None:
-    """f'(z) as a formula in a = f(z), or None if none is found."""
+    """f'(z) as a formula in a = f(z), or None. Where f has no inverse it may be wrong."""
     f = sympy.piecewise_fold(to_sympy(function))
     try:
         pieces = [
@@ -79,10 +78,7 @@ def derivative_in_output(function: Tree) -> Tree | None:
     except (NotImplementedError, StopIteration):
         return None
     found = from_sympy(sympy.Piecewise(*pieces))
-    is_right = not _varies(found) and not difference(
-        substitute(found, {A: function}), derivative(function)
-    )
-    return found if is_right else None
+    return None if _varies(found) else found
 
 
 def _slope_in_output(f: sympy.Expr) -> sympy.Expr:

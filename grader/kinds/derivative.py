@@ -6,15 +6,16 @@ from functools import partial
 from random import Random
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from grader.errors import SpecError, Unreadable
 from grader.kinds import calculus, mistakes
 from grader.kinds.calculus import A, Z
 from grader.kinds.kind import Conventions, Kind
-from grader.reading.comparison import difference, has_values
+from grader.kinds.variables import Variables, variables_of
 from grader.reading.display import as_text
-from grader.reading.formulas import read_formula
+from grader.reading.expressions import read_rule
+from grader.reading.lines import Variable
 from grader.reading.tree import Tree, apply, number, operands_of, substitute
 from grader.reading.vocabulary import FUNCTIONS, Definition, Vocabulary
 from grader.worksheet.formula import Formula
@@ -30,32 +31,44 @@ class Keys(Struct, frozen=True):
 
     function: str = "sigmoid"
     in_terms_of: Literal["z", "a"] = "z"
+    parameters: Variables = field(default_factory=list)
 
 
 def draw(keys: Keys, conventions: Conventions, random: Random) -> Keys:
     try:
-        function = _function(keys.function)
-        slope = calculus.derivative(function)
-        if not has_values(function) or not has_values(slope):
+        function = _function(keys)
+        answer = _answer(keys, function)
+        if not all(map(answer.has_values, (function, calculus.derivative(function)))):
             raise Unreadable("It has no real values.")
     except Unreadable as reason:
         message = f"function must be an activation's name or a formula in z. {reason}"
         raise SpecError(message, "function") from None
-    if keys.in_terms_of == "a" and calculus.derivative_in_output(function) is None:
+    if keys.in_terms_of == "a" and _in_output(answer, function) is None:
         message = f"no formula for the derivative of {keys.function} in terms of a was found"
         raise SpecError(message, "in_terms_of")
     return keys
 
 
-def _function(text: str) -> Tree:
-    name = FUNCTIONS.get(text.strip().lower().replace(" ", "_").replace("-", "_"))
+def _function(keys: Keys) -> Tree:
+    if {"z", "a"} & set(keys.parameters):
+        raise SpecError("z and a are the input and the output, and not parameters", "parameters")
+    name = FUNCTIONS.get(keys.function.strip().lower().replace(" ", "_").replace("-", "_"))
     if name in ELEMENTWISE:
         return apply(name, Z)
-    return read_formula(text, Vocabulary("z"))[0]
+    function = read_rule(keys.function, Vocabulary("z", names=_names("z", keys)))
+    return _answer(keys, function).checked(function)
 
 
-def worksheet(givens: Keys, conventions: Conventions) -> Worksheet:
-    function = _function(givens.function)
+def _names(variable: str, keys: Keys) -> dict[str, int]:
+    return dict.fromkeys([variable, *keys.parameters], 0) if keys.parameters else {}
+
+
+def _in_output(answer: Formula, function: Tree) -> Tree | None:
+    found = calculus.derivative_in_output(function)
+    return found if found and answer.share(found, [calculus.derivative(function)]) else None
+
+
+def _answer(givens: Keys, function: Tree) -> Formula:
     in_output = givens.in_terms_of == "a"
     names = ["f", "g", "y", "a", *(n for n in ELEMENTWISE if function == apply(n, Z))]
     vocabulary = Vocabulary(
@@ -65,8 +78,15 @@ def worksheet(givens: Keys, conventions: Conventions) -> Worksheet:
             **({} if in_output else dict.fromkeys("fg", Definition(function, "z"))),
         },
         subjects=frozenset(f"{name}'" for name in names),
+        names=_names(givens.in_terms_of, givens),
     )
-    answer = Formula(vocabulary, function if in_output else Z)
+    variables = (Variable("z"), *variables_of(givens.parameters, "parameters"))
+    return Formula(vocabulary, variables, function, {A: function} if in_output else {})
+
+
+def worksheet(givens: Keys, conventions: Conventions) -> Worksheet:
+    function, in_output = _function(givens), givens.in_terms_of == "a"
+    answer = _answer(givens, function)
     rule = calculus.derivative_in_output if in_output else calculus.derivative
     wrong = _wrong_in_output(function) if in_output else _wrong_in_z(function)
     step = Step("derivative", answer, ("f",), rule, _unless_explained(wrong, answer, rule))
@@ -145,10 +165,10 @@ def _unless_explained(wrong: WrongRules, answer: Formula, rule: Rule) -> dict[Mi
     def unless_explained(place: int, function: Tree) -> Tree | None:
         slope = rule(function)
         *plainer, value = [each(slope) for each in list(rules.values())[: place + 1]]
-        if value is None or not has_values(answer.in_z(value)):
+        if value is None or not answer.has_values(value):
             return None
-        known = (answer.in_z(other) for other in (slope, *plainer) if other is not None)
-        return value if all(difference(answer.in_z(value), other) for other in known) else None
+        known = (other for other in (slope, *plainer) if other is not None)
+        return None if any(answer.share(value, [other]) for other in known) else value
 
     return {mistake: partial(unless_explained, place) for place, mistake in enumerate(rules)}
 

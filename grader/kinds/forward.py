@@ -1,15 +1,20 @@
 """A forward pass through an MLP, and the loss of its prediction."""
 
 import math
+import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from grader.kinds import mistakes
+from grader.kinds.equations import in_symbols
 from grader.kinds.kind import Conventions, Kind
 from grader.kinds.perceptron import Givens, Keys, draw
+from grader.worksheet.answers import Count, Counts, Value
 from grader.worksheet.numbers import Numbers
+from grader.worksheet.reshaping import transposed
 from grader.worksheet.steps import Mistake, Rule, Step, Using, Worksheet
 from reference import losses
 from reference.activations import activation
@@ -19,45 +24,64 @@ from reference.mlp import pre_activation
 WrongRules = dict[Mistake, Rule | Using]
 
 _SUBTRACTED = mistakes.SIGN_ERROR.saying("The bias was subtracted. It is added.")
-_PASSED_ON = mistakes.ACTIVATION_OMITTED.saying(
-    "The layer before passed on its pre-activation. It passes on its activation."
-)
 _EXPONENT = mistakes.SIGN_ERROR.saying("The sign in the exponent is the wrong way round.")
 _LOG_SIGN = mistakes.SIGN_ERROR.saying("The minus sign in front of the logarithm was lost.")
 
 
 def worksheet(givens: Givens, conventions: Conventions) -> Worksheet:
-    values: dict[str, object] = {"a0": givens.input, "t": givens.target or []}
+    return laid_out(
+        Worksheet(values(givens), list(steps(givens, conventions))), givens, conventions
+    )
+
+
+def values(givens: Givens) -> dict[str, Array]:
+    listed: dict[str, object] = {"a0": givens.input, "t": givens.target or []}
     for m, (W, b) in enumerate(zip(givens.weights, givens.biases, strict=True), 1):
-        values |= {f"W{m}": W, f"b{m}": b}
-    arrays = {name: np.array(value, dtype=np.float64) for name, value in values.items()}
-    return Worksheet(arrays, list(_steps(givens, conventions)))
+        listed |= {f"W{m}": W, f"b{m}": b}
+    return {name: np.array(value, dtype=np.float64) for name, value in listed.items()}
 
 
-def _steps(givens: Givens, conventions: Conventions) -> Iterator[Step]:
+def laid_out(sheet: Worksheet, givens: Givens, conventions: Conventions) -> Worksheet:
+    """The rules here have a row per receiving unit and a row per example. A course may not."""
+    patterns = [r"d?W\d+(_new)?|folded\d+"] * (conventions.weight_layout == "in_by_out")
+    patterns += [r"d?[az]\d+|t"] * bool(givens.examples and conventions.batch == "columns")
+    names = [*sheet.givens, *(step.name for step in sheet.steps)]
+    return transposed(sheet, {name for name in names if re.fullmatch("|".join(patterns), name)})
+
+
+def units(m: int, givens: Givens, conventions: Conventions) -> Numbers:
+    """An answer with a number for each unit of a layer, and for each example."""
+    return Numbers((*np.shape(givens.input)[:-1], givens.sizes[m]), conventions.places)
+
+
+def steps(givens: Givens, conventions: Conventions) -> Iterator[Step]:
     for m in range(1, len(givens.weights) + 1):
         yield _pre_activation(m, givens, conventions)
         yield _activation(m, givens, conventions)
+    yield _predicted_class(givens)
     if givens.loss:
-        yield _loss(givens, conventions)
+        yield (
+            _of_batch(_loss(givens, conventions), conventions)
+            if givens.examples
+            else _loss(givens, conventions)
+        )
 
 
 def _pre_activation(m: int, givens: Givens, conventions: Conventions) -> Step:
-    units, senders = np.shape(givens.weights[m - 1])
     wrong: WrongRules = {
         mistakes.BIAS_OMITTED: lambda W, a, b: pre_activation(W, a, 0 * b),
         _SUBTRACTED: lambda W, a, b: pre_activation(W, a, -b),
     }
-    if units == senders > 1:
+    if givens.sizes[m] == givens.sizes[m - 1] > 1:
         wrong[mistakes.TRANSPOSED] = lambda W, a, b: pre_activation(W.T, a, b)
     if m > 1 and givens.activations[m - 2] != "identity":
-        wrong[_PASSED_ON] = Using((f"W{m}", f"z{m - 1}", f"b{m}"), pre_activation)
-    answer = Numbers((units,), conventions.places)
+        wrong[mistakes.PASSED_ON] = Using((f"W{m}", f"z{m - 1}", f"b{m}"), pre_activation)
+    answer = units(m, givens, conventions)
     return Step(f"z{m}", answer, (f"W{m}", f"a{m - 1}", f"b{m}"), pre_activation, wrong)
 
 
 def _activation(m: int, givens: Givens, conventions: Conventions) -> Step:
-    name, units = givens.activations[m - 1], len(givens.biases[m - 1])
+    name = givens.activations[m - 1]
     function = partial(activation, threshold_at_zero=conventions.threshold_at_zero)
     f = function(name)
     wrong: WrongRules = {
@@ -71,10 +95,54 @@ def _activation(m: int, givens: Givens, conventions: Conventions) -> Step:
         wrong[_EXPONENT] = lambda z: f(-z)
     if name == "softmax":
         wrong[mistakes.SOFTMAX_NOT_NORMALISED] = np.exp
-        wrong[mistakes.SOFTMAX_WITHOUT_EXP] = lambda z: z / z.sum()
-    is_padded = conventions.bias == "folded" and m < len(givens.weights)
-    answer = Numbers((units,), conventions.places, may_lead_with_one=is_padded)
-    return Step(f"a{m}", answer, (f"z{m}",), f, wrong, is_copy=name == "identity")
+        wrong[mistakes.SOFTMAX_WITHOUT_EXP] = lambda z: z / z.sum(axis=-1, keepdims=True)
+        if givens.examples > 1:
+            wrong[mistakes.WRONG_AXIS] = lambda z: f(z.T).T
+    is_padded = conventions.bias == "folded" and m < len(givens.weights) and not givens.examples
+    answer = replace(units(m, givens, conventions), may_lead_with_one=is_padded)
+    also = (partial(_IN_TWO_STAGES[name], conventions.places),) if name in _IN_TWO_STAGES else ()
+    return Step(f"a{m}", answer, (f"z{m}",), f, wrong, is_copy=name == "identity", also=also)
+
+
+def _softmax_of_rounded(places: int, z: Array) -> Array:
+    powers = np.exp(z).round(places)
+    return np.asarray(powers / powers.sum(axis=-1, keepdims=True))
+
+
+# Worked by hand, these have a value half way that is written down, and so rounded.
+_IN_TWO_STAGES: dict[str, Rule] = {
+    "softmax": _softmax_of_rounded,
+    "swish": lambda places, z: z * activation("sigmoid")(z).round(places),
+    "gelu": lambda places, z: z * np.nan_to_num(activation("gelu")(z) / z).round(places),
+}
+
+
+def _predicted_class(givens: Givens) -> Step:
+    """The number of the largest output; or, from a lone output, 1 or 0."""
+    middle = 0 if givens.activations[-1] in ("tanh", "identity") else 1 / 2
+
+    def predicted(y: Array) -> Value:
+        scores = np.insert(y, 0, middle, axis=-1) if givens.sizes[-1] == 1 else y
+        if (np.sum(scores == scores.max(axis=-1, keepdims=True), axis=-1) > 1).any():
+            return None
+        classes = scores.argmax(axis=-1) + (givens.sizes[-1] > 1)
+        return tuple(classes.tolist()) if givens.examples else int(classes)
+
+    answer = Counts() if givens.examples else Count()
+    return Step("class", answer, (f"a{len(givens.weights)}",), predicted, is_optional=True)
+
+
+def _of_batch(loss: Step, conventions: Conventions) -> Step:
+    right, wrong = (np.mean, np.sum) if conventions.batch_loss == "mean" else (np.sum, np.mean)
+
+    def over(combine: Rule, done: Using) -> Using:
+        return Using(done.uses, lambda Y, T: combine(list(map(done.rule, Y, T))))
+
+    step = loss.mapped(partial(over, right))
+    return replace(
+        step,
+        mistakes={**step.mistakes, mistakes.WRONG_BATCH_LOSS: over(wrong, loss.done_with(None))},
+    )
 
 
 def _using(other: str) -> Mistake:
@@ -118,4 +186,4 @@ def _wrong_squared_errors(givens: Givens, conventions: Conventions) -> WrongRule
     return wrong
 
 
-KIND = Kind(Keys, Givens, draw, worksheet)
+KIND = Kind(Keys, Givens, draw, worksheet, in_symbols=in_symbols)

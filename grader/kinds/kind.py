@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import Annotated, Generic, Literal, TypeVar
 
+import msgspec
 from msgspec import Meta, Struct
 
 from grader.worksheet.steps import Worksheet
@@ -23,6 +24,7 @@ class Conventions(Struct, frozen=True):
     squared_error: SquaredErrorForm = "half_sum"
     batch_loss: Literal["mean", "sum"] = "mean"
     places: Annotated[int, Meta(ge=0, le=12)] = 3
+    symbols: dict[str, str] = msgspec.field(default_factory=dict)  # a course's own, in LaTeX
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,9 @@ class Kind(Generic[K, G]):
     draw: Callable[[K, Conventions, Random], G]  # raises `SpecError` if the keys do not fit
     worksheet: Callable[[G, Conventions], Worksheet]
     defaults: Mapping[str, object] = field(default_factory=dict)  # keys whose default is a draw
+    # The same steps with expressions for answers, if the kind can ask for those.
+    in_symbols: Callable[[G, Conventions], Worksheet] | None = None
+    template: str = ""  # Jinja, for a kind from another package
 
     @property
     def key_names(self) -> tuple[str, ...]:

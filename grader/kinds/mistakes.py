@@ -14,6 +14,12 @@ INPUT_LAYER_COUNTED = Mistake(
 OUTPUT_LAYER_NOT_COUNTED = Mistake(
     "output-layer-not-counted", "The output layer was left out. It computes, so it counts."
 )
+OUTPUT_LAYER_COUNTED = Mistake(
+    "output-layer-counted", "The output layer was counted. It is not a hidden layer."
+)
+INPUTS_NOT_COUNTED = Mistake(
+    "inputs-not-counted", "The inputs were left out. They are not neurons, but they are units."
+)
 BIASES_NOT_COUNTED = Mistake(
     "biases-not-counted", "Only the weights were counted. Each neuron has a bias too."
 )
@@ -69,4 +75,42 @@ INPUT_FOR_OUTPUT = Mistake(
     "input-for-output", "The input z and the output a were taken for each other."
 )
 
-NAMES = tuple(sorted(m.name for m in list(globals().values()) if isinstance(m, Mistake)))
+WRONG_AXIS = Mistake("wrong-axis", "This runs across the examples, and not across the units.")
+WRONG_BATCH_LOSS = Mistake(
+    "wrong-batch-loss", "The sum over the examples and their mean were taken for each other."
+)
+COUNTED_FROM_ZERO = Mistake("counted-from-zero", "This counts from 0. Here the first is 1.")
+THRESHOLD_AT_ZERO = Mistake(
+    "threshold-at-zero", "This works only if the threshold gives the other value at exactly 0."
+)
+
+ACTIVATION_DERIVATIVE_OMITTED = Mistake(
+    "activation-derivative-omitted", "The derivative of the activation function was left out."
+)
+DERIVATIVE_AT_WRONG_VALUE = Mistake(
+    "derivative-at-wrong-value", "The derivative was taken at the activation a, and not at z."
+)
+WRONG_GRADIENT = Mistake(
+    "wrong-gradient", "This is the gradient at the pre-activation, and not at the activation."
+)
+BRANCH_MISSED = Mistake(
+    "branch-missed", "A value that is used twice gets a gradient from each use."
+)
+BATCH_NOT_SUMMED = Mistake(
+    "batch-not-summed", "This is used for every row or column, so their gradients must be added up."
+)
+WEIGHTS_ALREADY_UPDATED = Mistake(
+    "weights-already-updated", "This goes back through the updated weights. Use the old ones."
+)
+LEARNING_RATE_OMITTED = Mistake(
+    "learning-rate-omitted", "The gradient was not multiplied by the learning rate."
+)
+
+BY_NAME = {m.name: m for m in list(globals().values()) if isinstance(m, Mistake)}
+NAMES = tuple(sorted(BY_NAME))
+
+# Other ways to make those, which more than one kind knows.
+ASCENDED = SIGN_ERROR.saying("The step was added, which raises the loss. It is subtracted.")
+PASSED_ON = ACTIVATION_OMITTED.saying(
+    "The layer before passed on its pre-activation. It passes on its activation."
+)

@@ -1,6 +1,8 @@
 """The shapes of an MLP's weights and biases, and how many layers, neurons and parameters it has."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
 from itertools import pairwise
 from math import prod
 from random import Random
@@ -10,28 +12,65 @@ from msgspec import Meta, Struct
 
 from grader.kinds import mistakes
 from grader.kinds.kind import Conventions, Kind
-from grader.worksheet.answers import Count, Shape
+from grader.reading.symbolic import symbol
+from grader.worksheet.answers import Count, Shape, Value
 from grader.worksheet.steps import Mistake, Rule, Step, Using, Worksheet
 
-Sizes = Annotated[list[Annotated[int, Meta(ge=1, le=10**6)]], Meta(min_length=2, max_length=21)]
+Size = Annotated[int, Meta(ge=1, le=10**6)] | Annotated[str, Meta(pattern=r"^[^\W\d_]\w{0,23}$")]
+Sizes = Annotated[list[Size], Meta(min_length=2, max_length=21)]
 
 
 class Keys(Struct):
     sizes: Sizes | None = None
+    examples: Size | None = None
 
 
 class Givens(Struct, frozen=True):
     sizes: Sizes
+    examples: Size | None = None
 
 
 def draw(keys: Keys, conventions: Conventions, random: Random) -> Givens:
     # All different, as a square matrix cannot reveal a transpose.
-    return Givens(keys.sizes or random.sample(range(2, 13), 4))
+    return Givens(keys.sizes or random.sample(range(2, 13), 4), keys.examples)
 
 
 def worksheet(givens: Givens, conventions: Conventions) -> Worksheet:
     shapes = [step for m in range(1, len(givens.sizes)) for step in _layer(m, conventions)]
-    return Worksheet({"sizes": givens.sizes}, [*shapes, LAYERS, NEURONS, _parameters(shapes)])
+    steps = [*shapes, *_signals(givens, conventions), LAYERS, HIDDEN_LAYERS, NEURONS, UNITS]
+    names = tuple(dict.fromkeys(s for s in (*givens.sizes, givens.examples) if isinstance(s, str)))
+    values = {"sizes": [*map(_size, givens.sizes)], "examples": _size(givens.examples or 1)}
+    return Worksheet(values, [_knowing(names, step) for step in (*steps, _parameters(shapes))])
+
+
+def _size(size: int | str) -> Value:
+    return symbol(size) if isinstance(size, str) else size
+
+
+def _knowing(names: tuple[str, ...], step: Step) -> Step:
+    assert isinstance(step.answer, Shape | Count)
+    is_number = step in (LAYERS, HIDDEN_LAYERS)
+    return step if is_number else replace(step, answer=replace(step.answer, names=names))
+
+
+def _signals(givens: Givens, conventions: Conventions) -> Iterator[Step]:
+    """The shapes of the input, and of each layer's z and a."""
+    by_rows = conventions.weight_layout == "in_by_out"
+
+    def shape(m: int, D: list[Value], examples: Value) -> tuple[Value, ...]:
+        if not givens.examples:
+            return (D[m],)
+        return (examples, D[m]) if conventions.batch == "rows" else (D[m], examples)
+
+    def turned(m: int, D: list[Value], examples: Value) -> Value:
+        return shape(m, D, examples)[::-1] if givens.examples else None
+
+    swapped = mistakes.TRANSPOSED.saying("Check whether the examples are the rows or the columns.")
+    names = [(0, "x"), *((m, f"{s}{m}") for m in range(1, len(givens.sizes)) for s in "za")]
+    for m, name in names:
+        wrong = {swapped: partial(turned, m)}
+        uses = ("sizes", "examples")
+        yield Step(name, Shape(by_rows), uses, partial(shape, m), wrong, is_optional=True)
 
 
 def _layer(m: int, conventions: Conventions) -> Iterator[Step]:
@@ -56,7 +95,7 @@ def _layer(m: int, conventions: Conventions) -> Iterator[Step]:
     wrong_b: dict[Mistake, Rule | Using] = {senders: lambda D: (D[m - 1],)}
     if not by_rows:
         row = mistakes.TRANSPOSED.saying("This is a row, but vectors are columns here.")
-        wrong_b[row] = lambda D: (1, D[m]) if D[m] > 1 else None
+        wrong_b[row] = lambda D: (1, D[m]) if D[m] != 1 else None
     yield Step(f"b{m}", Shape(vectors_are_rows=by_rows), ("sizes",), lambda D: (D[m],), wrong_b)
 
 
@@ -69,6 +108,24 @@ LAYERS = Step(
         mistakes.INPUT_LAYER_COUNTED: lambda D: len(D),
         mistakes.OUTPUT_LAYER_NOT_COUNTED: lambda D: len(D) - 2,
     },
+)
+
+HIDDEN_LAYERS = Step(
+    "hidden_layers",
+    Count(),
+    uses=("sizes",),
+    rule=lambda D: len(D) - 2,
+    mistakes={mistakes.OUTPUT_LAYER_COUNTED: lambda D: len(D) - 1},
+    is_optional=True,
+)
+
+UNITS = Step(
+    "units",
+    Count(),
+    uses=("sizes",),
+    rule=sum,
+    mistakes={mistakes.INPUTS_NOT_COUNTED: lambda D: sum(D[1:])},
+    is_optional=True,
 )
 
 NEURONS = Step(

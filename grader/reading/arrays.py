@@ -41,7 +41,7 @@ def _cases(*parts: Array) -> Array:
     return np.select(conditions, parts[::2][: len(conditions)], otherwise)
 
 
-_ENTRYWISE: Mapping[str, Callable[..., Any]] = {
+ENTRYWISE: Mapping[str, Callable[..., Any]] = {
     **{"+": np.add, "-": np.subtract, "*": np.multiply, "⊙": np.multiply, "/": np.divide},
     **{"^": np.power, "neg": np.negative, "cases": _cases, "int": np.trunc},
     **{"and": np.logical_and, "or": np.logical_or, "not": np.logical_not},
@@ -157,8 +157,8 @@ class Algebra:
     def _applied(self, tree: Apply, operands: Sequence[Array]) -> Any:
         head, first = tree.head, operands[0]
         axis = int(operands[1].item()) if operands_of(tree.operands[-1], "axis") else None
-        if head in _ENTRYWISE:
-            return _ENTRYWISE[head](*self.aligned(operands))
+        if head in ENTRYWISE:
+            return ENTRYWISE[head](*self.aligned(operands))
         if head in REDUCTIONS:
             return REDUCTIONS[head](first, axis=axis if first.ndim > 1 else None)
         if head in _RESHAPING:
@@ -239,7 +239,7 @@ class Algebra:
 
     def extent(self, index: str, body: Tree, values: Values) -> int:
         """How far an index runs, from the axes that it is a subscript of."""
-        sizes = set()
+        sizes: set[int] = set()
         for base, *subscripts in filter(None, (operands_of(n, "entry") for n in nodes(body))):
             if Name(index) in subscripts:
                 array = self._value(base, values, Budget())

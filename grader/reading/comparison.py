@@ -49,7 +49,7 @@ def check_size(formula: Tree) -> None:
 
 def has_values(formula: Tree) -> bool:
     pair = _Pair(formula, formula)
-    return any(pair.look(formula, z, _DIGITS)[0] is not None for z in _GRID[:12])
+    return any(pair.look(formula, z, _DIGITS)[0] is not None for z in pair.points())
 
 
 @lru_cache(maxsize=4096)

@@ -1,10 +1,24 @@
 """Write a value out again, as text and as LaTeX, so that students see how they were read."""
 
 import re
+from collections.abc import Mapping
 from decimal import Context, Decimal
 from fractions import Fraction
 
-from grader.reading.tree import BESIDE, COMPARISONS, Apply, Name, Number, Tree, operands_of, pieces
+import numpy as np
+
+from grader.reading.tree import (
+    BESIDE,
+    COMPARISONS,
+    Apply,
+    Name,
+    Number,
+    Tree,
+    operands_of,
+    pieces,
+    substitute,
+    variables_in,
+)
 from reference.arrays import Array
 
 # How tightly each operator binds. Functions and numbers bind tightest.
@@ -218,3 +232,14 @@ def _exact(value: Fraction) -> str:
     if digits != value:
         return str(value)
     return f"{digits:f}" if abs(digits.adjusted()) < 12 else f"{digits:e}"
+
+
+def with_values(tree: Tree, values: Mapping[str, Array], places: int, in_rows: bool) -> str:
+    """The LaTeX of a formula, with numbers in place of its names."""
+
+    def shown(value: Array) -> Tree:
+        latex = array_as_latex(value[:, None] if value.ndim == 1 and not in_rows else value, places)
+        return Name(f"({latex})" if latex.startswith("-") else latex)
+
+    names = variables_in(tree) & set(values)
+    return as_latex(substitute(tree, {Name(n): shown(np.asarray(values[n], float)) for n in names}))

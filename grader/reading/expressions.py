@@ -29,7 +29,8 @@ def read_expression(
 
 def read_rule(text: str, vocabulary: Vocabulary) -> Tree:
     """One expression and nothing else: in a spec, a word passed over would hide a typing error."""
-    cursor = cursor_for(checked_plain(text, vocabulary), vocabulary, Style())
+    right_side = re.sub(r"^\w+(?:\(\w\))? ?=(?!=)", "", checked_plain(text, vocabulary))
+    cursor = cursor_for(right_side, vocabulary, Style())
     tree = _parse(cursor)
     if not cursor.at(""):
         raise cursor.confusion()

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from grader.reading.respelling import Respelling, respell
 from grader.reading.spelling import plain
-from grader.reading.vocabulary import Vocabulary
+from grader.reading.vocabulary import FUNCTIONS, Vocabulary
 
 _BOLD = r"\\(?:math[a-z]+|boldsymbol|bm|vec)"
 _ACCENTED = r"\s*(?:\{\s*([^{}]*(?:\{[^{}]*\}[^{}]*)*)\}|(\\?[a-zA-Z]+))"
@@ -31,6 +31,7 @@ _TRANSPOSES: Sequence[Respelling] = (
 )
 
 _ARRAYS: Sequence[Respelling] = (
+    (r"\b([fg])(?:' ?\^\{?[(\[](\d+)[)\]]\}?| ?\^\{[(\[](\d+)[)\]] ?'\})", r"\1\2\3'"),
     (r"\[ ?: ?, ?(?:None|newaxis) ?\]|\.reshape\(\(?-1, ?1\)?\)|\.unsqueeze\(-?1\)", ".column()"),
     (r"\[ ?(?:None|newaxis) ?(?:, ?: ?)?\]|\.reshape\(\(?1, ?-1\)?\)|\.unsqueeze\(0\)", ".row()"),
     (r"\.(?:flatten|ravel|squeeze)\(\)|\.reshape\(-1\)|\blinalg\.|\\?limits\b", ""),
@@ -72,13 +73,19 @@ def _spellings(vocabulary: Vocabulary) -> Iterator[Respelling]:
     for name in sorted(known, key=len, reverse=True):
         if tagged := re.fullmatch(r"([^\W\d_]+)(?:_?(\d+)|_([^\W_]+))", name):
             stem, tag = tagged[1], tagged[2] or tagged[3]
-            yield _tagged(stem, tag, is_alone=stem not in known), rf"{name}\1"
+            yield _tagged(stem, tag, is_alone=stem not in vocabulary.names), rf"{name}\1"
     if vocabulary.differentiated:
         yield from _gradients(vocabulary)
 
 
 def _tagged(stem: str, tag: str, is_alone: bool) -> str:
     """W_2 or W^(2) for W2. Where W is a name too, a raised 2 is a power."""
+    # The h of tanh^2 is no name.
+    prefixes = (
+        name.removesuffix(stem) for name in FUNCTIONS if name.endswith(stem) and name != stem
+    )
+    stem = "".join(rf"(?<!\b{prefix})" for prefix in prefixes) + stem
+    tag = tag if tag.isdigit() else "(?:, ?)?".join(tag)  # w_{D,A} for w_DA
     end = r"(?!\d)" if tag.isdigit() else r"(?![^\W_])"
     lowered = rf"\s*_\s*(?:{tag}{end}|\{{\s*{tag}\s*\}}|\({tag}\))|{tag}{end}"
     bracketed = rf"(?:\(\s*{tag}\s*\)|\[\s*{tag}\s*\])"

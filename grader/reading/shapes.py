@@ -10,10 +10,10 @@ from grader.reading.cursor import Cursor, Style
 from grader.reading.numbers import array_of
 from grader.reading.readings import Form, checked_plain, readings
 from grader.reading.respelling import Respelling, respell
+from grader.reading.sizes import Size, size_of, size_vocabulary
 from grader.reading.tallies import totalled
 from grader.reading.tokens import CLOSING, OPENING
-from grader.reading.tree import Number, Tree, apply, operands_of
-from grader.reading.vocabulary import Vocabulary
+from grader.reading.tree import Name, Number, Tree, apply, nodes, operands_of
 
 _AND = r"\s*(?:,|,? ?and|by|x|×|with|of)?\s*"
 _IN_WORDS: Sequence[Respelling] = (
@@ -37,10 +37,19 @@ _IN_WORDS: Sequence[Respelling] = (
 )
 
 
-def read_shape(text: str, name: str) -> list[tuple[int, ...]]:
-    vocabulary = Vocabulary(subjects=frozenset({name.lower()}))
+_WITH_SYMBOLS: Sequence[Respelling] = (
+    (r"(?i)(?<=[\w)}]) rows?,? (?:and |by |x )?(\S+) col(?:umn)?s?", r" × \1"),
+    (r"(?<=[\w)}])[ -]by[ -](?=[\w(])", " × "),
+    (r"(?<=[\w)}]) x (?=[\w(])", " × "),
+)
+
+
+def read_shape(text: str, name: str, names: Sequence[str] = ()) -> list[tuple[Size, ...]]:
+    """`names` are those of the sizes that are left as symbols."""
+    vocabulary = size_vocabulary(name, names)
     form = Form(_shape, _sizes, operator.eq, vocabulary, (Style(),), whole=True)
-    return readings(respell(totalled(checked_plain(text)), _IN_WORDS), form)
+    text = respell(checked_plain(text, vocabulary), _WITH_SYMBOLS if names else ())
+    return readings(respell(totalled(text), _IN_WORDS), form)
 
 
 def _shape(cursor: Cursor) -> Tree:
@@ -88,8 +97,14 @@ _AFTER_SHAPE = ("matrix", "vector", "because", "since", "as", "or")
 
 def _size(cursor: Cursor) -> Tree:
     tree = grammar.power(cursor)
+    if (
+        isinstance(tree, Number)
+        and cursor.at(*cursor.vocabulary.names)
+        and not cursor.peek().spaced
+    ):
+        tree = apply("*", tree, grammar.power(cursor))
     while cursor.at("*", "+", "-") and (
-        cursor.peek(1).sort == "number" or cursor.peek(1).text == "("
+        cursor.peek(1).sort in ("number", "name") or cursor.peek(1).text == "("
     ):
         sign, operand = cursor.next().text, grammar.power(cursor)
         if sign == "*" and operands_of(tree, "+", "-") and cursor.peek(-3).sort == "number":
@@ -98,7 +113,9 @@ def _size(cursor: Cursor) -> Tree:
     return tree
 
 
-def _sizes(tree: Tree) -> tuple[int, ...]:
+def _sizes(tree: Tree) -> tuple[Size, ...]:
+    if any(isinstance(node, Name) for node in nodes(tree)):
+        return tuple(map(size_of, operands_of(tree, "list")))
     sizes = array_of(tree)
     if sizes.ndim != 1 or any(size < 0 or size > 1e15 or size % 1 for size in sizes):
         raise Unreadable("A shape is made of whole numbers, such as 4 x 3.")

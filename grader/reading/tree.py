@@ -83,6 +83,10 @@ def names_in(tree: Tree) -> set[str]:
     }
 
 
+def variables_in(tree: Tree) -> set[str]:
+    return {node.name for node in nodes(tree) if isinstance(node, Name)}
+
+
 def rewrite(tree: Tree, change: Callable[[Tree], Tree]) -> Tree:
     """Apply `change` to each node, from the leaves up."""
     if isinstance(tree, Apply):

@@ -1,6 +1,7 @@
 """Answers that are a word (yes, no, undefined), often with a reason after it."""
 
 import re
+from collections.abc import Mapping
 
 from grader.errors import Unreadable
 from grader.reading.conclusion import HEDGE
@@ -72,3 +73,16 @@ def _claim(text: str, quality: str) -> str | None:
     if not claim or re.search(r"(?i)\bor not\b|\?", text):
         return None
     return "no" if claim[1] else "yes"
+
+
+def read_name(text: str, meanings: Mapping[str, str], what: str) -> str:
+    """The one name that the text gives before any reason."""
+    claim = re.split(
+        r"(?i)\b(?:because|since|as|so|to|not|rather|instead)\b|[(;]", checked_plain(text)
+    )
+    named = {meanings[word] for word in re.findall(r"\w+", claim[0].lower()) if word in meanings}
+    if len(named) != 1:
+        raise Unreadable(
+            HEDGE if named else f"Name {what}: {', '.join(dict.fromkeys(meanings.values()))}."
+        )
+    return named.pop()

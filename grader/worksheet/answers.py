@@ -1,17 +1,19 @@
 """What a type of answer must know, and the types that are right or wrong as a whole."""
 
 import math
+import re
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from grader.errors import Unreadable
 from grader.reading.conclusion import HEDGE
-from grader.reading.display import decimal
+from grader.reading.display import as_latex, as_text, decimal
 from grader.reading.numbers import read_numbers
 from grader.reading.shapes import read_shape
-from grader.reading.words import UNDEFINED, read_word, says_undefined
+from grader.reading.sizes import read_size, same_size, size_as_tree
+from grader.reading.words import UNDEFINED, read_name, read_word, says_undefined
 
 Value = Any  # of a given or a step; the step's type of answer knows which
 
@@ -22,6 +24,7 @@ class Answer(ABC):
     carries = True  # whether an error can be carried into or out of such a step
     is_rounded = False
     points_with_hints = False  # whether `pointer` adds anything to a named mistake
+    awaits_a_person = False
 
     @property
     @abstractmethod
@@ -32,6 +35,11 @@ class Answer(ABC):
     def tolerance(self) -> str:
         """What `share` lets pass, as the handout puts it."""
         return ""
+
+    @property
+    def fields(self) -> Mapping[str, "Answer"]:
+        """Of an answer that takes several lines, what each holds."""
+        return {}
 
     @abstractmethod
     def read(self, text: str, name: str) -> list[Value]:
@@ -87,12 +95,23 @@ class Answer(ABC):
 @dataclass(frozen=True)
 class Count(Answer):
     may_be_undefined: bool = False
+    names: tuple[str, ...] = ()  # of the sizes that are left as symbols
 
     @property
     def form(self) -> str:
+        if self.names:
+            return f"a count, in terms of {', '.join(self.names)} where it depends on them"
         return "a whole number" + (", or undefined" if self.may_be_undefined else "")
 
+    def conformed(self, value: Value) -> Value | None:
+        return None if value == UNDEFINED and not self.may_be_undefined else value
+
+    def share(self, given: Value, expected: Sequence[Value]) -> float:
+        return float(any(same_size(given, each) for each in expected))
+
     def read(self, text: str, name: str) -> list[Value]:
+        if self.names:
+            return read_size(text, name, self.names)
         if says_undefined(text):
             return [UNDEFINED]
         arrays = read_numbers(text, name, many=False, whole=True)
@@ -101,7 +120,23 @@ class Count(Answer):
         return [array.item() for array in arrays if array.size == 1]
 
     def text(self, value: Value) -> str:
-        return UNDEFINED if value == UNDEFINED else decimal(value)
+        return UNDEFINED if value == UNDEFINED else as_text(size_as_tree(value))
+
+    def latex(self, value: Value) -> str:
+        return super().latex(value) if value == UNDEFINED else as_latex(size_as_tree(value))
+
+
+@dataclass(frozen=True)
+class Counts(Answer):
+    @property
+    def form(self) -> str:
+        return "a whole number for each example"
+
+    def read(self, text: str, name: str) -> list[Value]:
+        return [tuple(array.ravel().tolist()) for array in read_numbers(text, name, many=True)]
+
+    def text(self, value: Value) -> str:
+        return f"[{', '.join(map(decimal, value))}]"
 
 
 @dataclass(frozen=True)
@@ -129,16 +164,18 @@ class Shape(Answer):
     """A vector's shape (n,) may also be typed n x 1 and, where vectors lie in rows, 1 x n."""
 
     vectors_are_rows: bool = False
+    names: tuple[str, ...] = ()  # of the sizes that are left as symbols
 
     @property
     def form(self) -> str:
         return "a shape"
 
     def read(self, text: str, name: str) -> list[Value]:
-        return read_shape(text, name)
+        return read_shape(text, name, self.names)
 
     def share(self, given: Value, expected: Sequence[Value]) -> float:
-        return float(any(given in self._spellings(shape) for shape in expected))
+        right = (each for shape in expected for each in self._spellings(shape))
+        return float(any(len(given) == len(s) and all(map(same_size, given, s)) for s in right))
 
     def _spellings(self, shape: tuple[int, ...]) -> list[tuple[int, ...]]:
         if len(shape) > 1:
@@ -151,14 +188,70 @@ class Shape(Answer):
         if len(given) != 2:
             return "A matrix has two sizes: its rows, then its columns."
         axes = zip(("rows", "columns"), given, expected[0], strict=True)
-        wrong = [axis for axis, size, true in axes if size != true]
+        wrong = [axis for axis, size, true in axes if not same_size(size, true)]
         return f"Check the number of {' and of '.join(wrong)}."
 
     def is_hollow(self, value: Value) -> bool:
-        return bool(math.prod(value) <= 1)
+        return math.prod(value) in (0, 1)
 
     def text(self, value: Value) -> str:
-        return " x ".join(map(str, value))
+        sizes = [as_text(size_as_tree(size)) for size in value]
+        return f"({', '.join(sizes)})" if self.names and sizes[1:] else " x ".join(sizes)
 
     def latex(self, value: Value) -> str:
-        return r" \times ".join(map(str, value))
+        sizes = (as_latex(size_as_tree(size)) for size in value)
+        return r" \times ".join(f"({s})" if "+" in s and value[1:] else s for s in sizes)
+
+
+@dataclass(frozen=True)
+class LayerSizes(Shape):
+    @property
+    def form(self) -> str:
+        return "the size of each layer, inputs first"
+
+    def read(self, text: str, name: str) -> list[Value]:
+        return super().read(re.sub(r"(?<=\d) ?(?:-+>?|→|–) ?(?=\d)", ", ", text), name)
+
+    def text(self, value: Value) -> str:
+        return str(list(value))
+
+    def latex(self, value: Value) -> str:
+        return self.text(value)
+
+
+@dataclass(frozen=True)
+class Word(Answer):
+    """One name from a closed list, such as an activation's."""
+
+    what: str
+    meanings: Mapping[str, str]  # by each way to spell it
+    carries = False
+
+    @property
+    def form(self) -> str:
+        return f"the name of {self.what}"
+
+    def read(self, text: str, name: str) -> list[Value]:
+        return [read_name(text, self.meanings, self.what)]
+
+    def latex(self, value: Value) -> str:
+        return super().latex(value.replace("_", " "))
+
+
+@dataclass(frozen=True)
+class Prose(Answer):
+    """Words or a file that a person will mark."""
+
+    file: str = ""
+    carries = False
+    awaits_a_person = True
+
+    @property
+    def form(self) -> str:
+        return f"save it in this folder as {self.file}" if self.file else "in your own words"
+
+    def read(self, text: str, name: str) -> list[Value]:
+        return [text]
+
+    def latex(self, value: Value) -> str:
+        return ""

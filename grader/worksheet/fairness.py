@@ -63,7 +63,9 @@ def _total(found: Iterable[Flaw], enough: float) -> float:
 
 def flaws(sheet: Worksheet, asked: Collection[str]) -> Iterator[Flaw]:
     """Lazily and the cheapest to find first, so that a poor draw is soon dropped."""
-    parts = [step for step in sheet.steps if step.name in asked]
+    parts = [step for step in sheet.steps if step.name in asked and not step.judge]
+    if not parts:
+        return
     for values, harm in (
         (sheet.key, Harm.HAS_NO_ANSWER),
         (sheet.worked(rounding=True), Harm.STOPS),

@@ -1,14 +1,16 @@
-"""Answers that are formulas, judged by their values."""
+"""Answers that are formulas in real variables, judged by their values to many digits."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 
 import mpmath
 
-from grader.reading.comparison import difference
+from grader.errors import Unreadable
+from grader.reading.comparison import Difference, check_size, difference, has_values
 from grader.reading.display import as_latex, as_text, decimal
-from grader.reading.formulas import read_formula
-from grader.reading.tree import Name, Tree, substitute
+from grader.reading.expressions import read_expression
+from grader.reading.lines import Line, Variable, lines
+from grader.reading.tree import Name, Tree, names_in, operands_of, rewrite, substitute
 from grader.reading.vocabulary import Vocabulary
 from grader.worksheet.answers import Answer, Value
 
@@ -16,46 +18,80 @@ from grader.worksheet.answers import Answer, Value
 @dataclass(frozen=True)
 class Formula(Answer):
     vocabulary: Vocabulary
-    variable_in_z: Tree  # what the vocabulary's variable stands for
+    variables: tuple[Variable, ...]
+    domain: Tree  # only points where this has a value count
+    stand_for: Mapping[Tree, Tree] = field(default_factory=dict)  # as a does for f(z)
+    without: tuple[str, ...] = ()  # functions that may not be used
     points_with_hints = True
 
     @property
     def form(self) -> str:
-        return f"a formula in {self.vocabulary.variable}"
+        wanted = self.vocabulary.wanted.replace("in terms of", "a formula in")
+        lacking = f", without {' or '.join(self.without)}" * bool(self.without)
+        return wanted.replace("in numbers", "an exact value") + lacking
 
     @property
     def tolerance(self) -> str:
-        return (
-            "Any equal form passes. Decimals count as exact, so write 1/3 and not 0.333. "
-            "The value at a kink or a jump never counts."
-        )
-
-    def in_z(self, formula: Tree) -> Tree:
-        return substitute(formula, {Name(str(self.vocabulary.variable)): self.variable_in_z})
+        exact = "Any equal form passes. Decimals count as exact, so write 1/3 and not 0.333."
+        return exact + " The value at a kink or a jump never counts." * bool(self.variables)
 
     def read(self, text: str, name: str) -> list[Value]:
-        return read_formula(text, self.vocabulary, self.in_z)
+        return read_expression(text, self.vocabulary, self.checked, self.same)
+
+    def checked(self, formula: Tree) -> Tree:
+        if used := [name for name in self.without if name in _functions_in(formula)]:
+            raise Unreadable(f"This part asks for a formula without {used[0]}.")
+        for _, along in self._along(formula):
+            check_size(along)
+            break
+        return formula
+
+    def has_values(self, formula: Tree) -> bool:
+        return any(has_values(along) for _, along in self._along(formula))
+
+    def _along(self, formula: Tree) -> Iterator[tuple[Line, Tree]]:
+        plain = substitute(formula, self.stand_for)
+        return ((line, line.of(plain)) for line in lines(self.domain, self.variables))
+
+    def _difference(self, given: Tree, true: Tree) -> tuple[Line, Difference] | None:
+        for (line, first), (_, second) in zip(self._along(given), self._along(true), strict=True):
+            if first != second and (found := difference(first, line.bounded(second))):
+                return line, found
+        return None
 
     def share(self, given: Value, expected: Sequence[Value]) -> float:
-        return float(difference(self.in_z(given), self.in_z(expected[0])) is None)
+        return float(self._difference(given, expected[0]) is None)
 
     def same(self, first: Value, second: Value) -> bool:
         return self.share(first, [second]) == self.share(second, [first]) == 1
 
     def pointer(self, given: Value, expected: Sequence[Value]) -> str:
-        found = difference(self.in_z(given), self.in_z(expected[0]))
-        if found is None:
+        if not (parting := self._difference(given, expected[0])):
             return ""
-        at = f"At z = {decimal(found.z, 12) if abs(found.z) > 1e-7 else f'{found.z:g}'}"
+        line, found = parting
+        point = ", ".join(f"{name} = {_short(at)}" for name, at in line.point(found.z).items())
+        meaning = "".join(f", with {as_text(a)} = {as_text(f)}," for a, f in self.stand_for.items())
+        subject = f"At {point}{meaning} your formula" if point else "Your answer"
         if found.first is None:
-            return f"{at} your formula has no value."
-        shown = mpmath.nstr(found.first, 4).removesuffix(".0")
+            return f"{subject} has no value."
         if mpmath.nstr(found.first, 4) == mpmath.nstr(found.second, 4):
-            return f"{at} your formula is very close, but not exact."
-        return f"{at} your formula gives {shown}, which is not the value there."
+            return f"{subject} is very close, but not exact."
+        shown = mpmath.nstr(found.first, 4).removesuffix(".0")
+        return f"{subject} gives {shown}, which is not the value{' there' * bool(point)}."
 
     def text(self, value: Value) -> str:
         return as_text(value)
 
     def latex(self, value: Value) -> str:
         return as_latex(value)
+
+
+def _short(value: float) -> str:
+    return decimal(value, 12) if abs(value) > 1e-7 else f"{value:g}"
+
+
+def _functions_in(formula: Tree) -> set[str]:
+    def spelt(node: Tree) -> Tree:
+        return Name("exp") if operands_of(node, "^")[:1] == (Name("e"),) else node
+
+    return names_in(formula) | names_in(rewrite(formula, spelt))

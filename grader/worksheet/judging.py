@@ -27,7 +27,21 @@ class Judgement:
 
 def judge(sheet: Worksheet, name: str, given: Value, earlier: Mapping[str, Judgement]) -> Judgement:
     """`earlier` holds the judgements of the steps before this one that were answered."""
-    return _Case(sheet, sheet[name], given, earlier).judgement()
+    if decide := sheet[name].judge:
+        verdict = decide(given)
+        slip = Slip(verdict.mistake, (name,)) if verdict.mistake else None
+        status: Literal["correct", "wrong"] = "wrong" if verdict.fault else "correct"
+        return Judgement(given, status, slip=slip, pointer=verdict.fault)
+    has_routes = any(step.also for step in sheet.leading_to([name]))
+    cases = [
+        _Case(route, route[name], given, earlier)
+        for route in sheet.routes[: None if has_routes else 1]
+    ]
+    if any(case.right == 1 for case in cases):
+        return Judgement(given, "correct", 1)
+    return max(
+        (case.judgement() for case in cases), key=lambda j: (j.status == "carried", bool(j.slip))
+    )
 
 
 @dataclass(frozen=True)
@@ -37,10 +51,18 @@ class _Case:
     given: Value
     earlier: Mapping[str, Judgement]
 
+    @cached_property
+    def right(self) -> float:
+        """The share of the answer that is right."""
+        best = 0.0
+        for basis in _prefixes(self.accepted):
+            if (best := max(best, self._share(basis))) == 1:
+                break
+        return best
+
     def judgement(self) -> Judgement:
-        right = max(map(self._share, _prefixes(self.accepted)))
-        if right == 1:
-            return Judgement(self.given, "correct", right)
+        """Of an answer that is not right."""
+        right = self.right
         # The longest run of the student's own values that fits best is the one they worked from.
         basis = max(self._own_bases(), key=self._share, default=None)
         if basis is None:

@@ -1,7 +1,7 @@
 """From what was typed for a question to its marks, telling no more than the feedback level does."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct, field
@@ -12,6 +12,7 @@ from grader.reading.answer_file import Typed
 from grader.result import Part, Status
 from grader.worksheet.answers import Value
 from grader.worksheet.judging import Judgement, judge
+from grader.worksheet.reshaping import base_name
 from grader.worksheet.steps import Step, Worksheet
 
 Level = Literal["format", "verdict", "hint", "solution"]
@@ -39,6 +40,11 @@ class Asked(Struct, frozen=True):
     id: str
     step: str
     points: float
+    fields: tuple[str, ...] = ()  # of an answer that takes several lines
+
+    @property
+    def line_ids(self) -> list[str]:
+        return [f"{self.id}.{field}" for field in self.fields]
 
 
 @dataclass(frozen=True)
@@ -52,17 +58,22 @@ class Marker:
     sheet: Worksheet
     credit: Credit
     level: Level
+    given: Sequence[str] = ()  # the steps whose values the handout shows
 
     def marks(self, parts: Sequence[Asked], answers: Mapping[str, Sequence[Typed]]) -> list[Mark]:
-        judged: dict[str, Judgement] = {}
+        judged = {name: Judgement(self.sheet.rounded(name), "correct", 1) for name in self.given}
         marks = []
         for asked in parts:
             step = self.sheet[asked.step]
-            if asked.id not in answers:
+            typed = _typed(asked, answers)
+            if not typed:
                 marks.append(self._unread(asked, "missing", ""))
                 continue
             try:
-                values = _readings(step, answers[asked.id])
+                if step.answer.awaits_a_person:
+                    marks.append(_pending(asked, typed))
+                    continue
+                values = _readings(step, typed)
                 if self.level == "format":
                     marks.append(_withheld(asked, step, values))
                 else:
@@ -125,8 +136,11 @@ class Marker:
     def _solution(self, asked: Asked) -> str:
         if self.level != "solution":
             return ""
-        answer = self.sheet[asked.step].answer
-        return f" The answer is {answer.text(answer.roundings(self.sheet.key[asked.step])[-1])}."
+        step = self.sheet[asked.step]
+        if step.answer.awaits_a_person:
+            return ""
+        key = step.answer.text(self.sheet.rounded(step.name))
+        return f" {'One' if step.judge else 'The'} answer is {key}."
 
 
 def faulty(asked: Asked, fault: Exception) -> Mark:
@@ -136,6 +150,24 @@ def faulty(asked: Asked, fault: Exception) -> Mark:
         "Tell your instructor."
     )
     return Mark(Part(asked.id, "error", None, asked.points, None, None, message))
+
+
+def _typed(asked: Asked, answers: Mapping[str, Sequence[Typed]]) -> Sequence[Typed]:
+    """The lines of an answer that takes several make one text."""
+    own = answers.get(asked.id, ())
+    lines = [
+        replace(typed, text=f"{field} = {typed.text}")
+        for field, id in zip(asked.fields, asked.line_ids, strict=True)
+        for typed in answers.get(id, ())
+    ]
+    return [Typed(lines[0].line, "\n".join(t.text for t in (*own, *lines)))] if lines else own
+
+
+def _pending(asked: Asked, typed: Sequence[Typed]) -> Mark:
+    words = "\n".join(each.text for each in typed)
+    return Mark(
+        Part(asked.id, "pending", None, asked.points, words, None, "A person will mark this.")
+    )
 
 
 def _readings(step: Step, repeats: Sequence[Typed]) -> list[Value]:
@@ -167,7 +199,7 @@ def _hint(step: Step, judgement: Judgement) -> str:
         return _TRIVIAL
     if judgement.slip is None:
         return judgement.pointer or "This is not right, and it matches no common mistake."
-    where = judgement.slip.steps
-    earlier = "" if where == (step.name,) else f"Look at {' and '.join(where)}. "
+    where = tuple(dict.fromkeys(map(base_name, judgement.slip.steps)))
+    earlier = "" if where == (base_name(step.name),) else f"Look at {' and '.join(where)}. "
     pointer = judgement.pointer if step.answer.points_with_hints else ""
     return f"{earlier}{judgement.slip.mistake.hint} {pointer}".strip()

@@ -34,6 +34,14 @@ class Using:
 
 
 @dataclass(frozen=True)
+class Verdict:
+    """What a judge finds."""
+
+    fault: str = ""  # none if the answer is right
+    mistake: Mistake | None = None
+
+
+@dataclass(frozen=True)
 class Step:
     name: str
     answer: Answer
@@ -42,10 +50,30 @@ class Step:
     # A wrong rule returns None where that mistake cannot be made.
     mistakes: Mapping[Mistake, Rule | Using] = field(default_factory=dict)
     is_copy: bool = False  # whether copying is the right work, as for the identity activation
+    is_optional: bool = False  # whether it is a part only if `ask` names it
+    # Other right ways. They differ from the rule only in rounding, or after an error.
+    also: tuple[Rule | Using, ...] = ()
+    # Where many answers are right. The rule and the wrong rules then give examples.
+    judge: Callable[[Value], Verdict] | None = None
 
     def done_with(self, mistake: Mistake | None) -> Using:
-        rule = self.mistakes[mistake] if mistake else self.rule
+        return self._using(self.mistakes[mistake] if mistake else self.rule)
+
+    def _using(self, rule: Rule | Using) -> Using:
         return rule if isinstance(rule, Using) else Using(self.uses, rule)
+
+    def mapped(self, change: Callable[[Using], Using]) -> "Step":
+        """With each of its rules changed, right and wrong."""
+        right = change(self.done_with(None))
+        mistakes = {mistake: change(self.done_with(mistake)) for mistake in self.mistakes}
+        also = tuple(change(self._using(rule)) for rule in self.also)
+        return replace(self, uses=right.uses, rule=right.rule, mistakes=mistakes, also=also)
+
+    def by_route(self, route: int) -> "Step":
+        if not self.also:
+            return self
+        other = self._using(self.also[route % len(self.also)])
+        return replace(self.mapped(lambda done: done), uses=other.uses, rule=other.rule)
 
 
 @dataclass(frozen=True)
@@ -69,9 +97,22 @@ class Worksheet:
         return {step.name: step for step in self.steps}
 
     @cached_property
+    def routes(self) -> list["Worksheet"]:
+        """This worksheet, and the same with its steps done in their other right ways."""
+        others = range(max(len(step.also) for step in self.steps))
+        return [
+            self,
+            *(Worksheet(self.givens, [s.by_route(r) for s in self.steps]) for r in others),
+        ]
+
+    @cached_property
     def key(self) -> Values:
         """The exact value of every given and step."""
         return self.worked()
+
+    def rounded(self, name: str) -> Value:
+        """The exact value of a step, as a handout or a solution shows it."""
+        return self[name].answer.roundings(self.key[name])[-1]
 
     def worked(self, slip: Slip | None = None, *, rounding: bool = False) -> Values:
         """What a student gets who makes this slip. None stands where they cannot go on."""

@@ -1,0 +1,82 @@
+"""`use:`, by which a spec takes a question from the bank or from another file."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from grader.assignment import bank
+from grader.assignment.document import load_document
+from grader.assignment.exhibits import with_images_read
+from grader.assignment.keys import mapping
+from grader.errors import InputError, SpecError
+
+_DEEPEST = 5
+# How a file lays out the numbers under these keys is for that file to say.
+_LAYOUTS = {
+    "weight_layout": ("out_by_in", ("weights", "solution")),
+    "bias": ("separate", ("weights", "solution")),
+    "batch": ("rows", ("input",)),
+}
+# An override of one of these adds to what it holds.
+_MERGED = ("given", "steps", "equations", "conventions", "credit")
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A question's keys, with all that it takes from other files."""
+
+    keys: dict[str, Any]
+    layouts: dict[str, Any] = field(default_factory=dict)  # of the numbers that were taken
+
+
+def entry_of(written: Any, file: Path, depth: int = 0) -> Entry:
+    keys = with_images_read(mapping(written, "a question"), file.parent)
+    if "use" not in keys:
+        return Entry(keys)
+    if depth > _DEEPEST:
+        raise SpecError("these questions use each other in a circle", "use")
+    try:
+        lent = _lent(str(keys.pop("use")), file, depth)
+    except InputError as error:
+        raise SpecError(str(error), "use") from None
+    merged = {
+        key: {**lent.keys[key], **keys[key]}
+        for key in _MERGED
+        if isinstance(lent.keys.get(key), dict) and isinstance(keys.get(key), dict)
+    }
+    layouts = {
+        name: layout
+        for name, layout in lent.layouts.items()
+        if keys.keys().isdisjoint(_LAYOUTS[name][1])
+    }
+    # Points that were set for other parts would not fit.
+    kept = {key: v for key, v in lent.keys.items() if key != "points" or "ask" not in keys}
+    return Entry({**kept, **keys, **merged}, layouts)
+
+
+def _lent(name: str, file: Path, depth: int) -> Entry:
+    """`name` is a spec, and after a dot the id of a question, if the spec has several."""
+    has_id = Path(name).suffix not in ("", ".yaml", ".yml")
+    source, id = name.rsplit(".", 1) if has_id else (name, "")
+    path = bank.locate(Path(source), beside=file.parent)
+    document = load_document(path)
+    with document.locating_errors():
+        top = mapping(document.data, "a spec")
+        listed = top["questions"] if isinstance(top.get("questions"), list) else []
+        questions = {
+            str(mapping(q, "a question").get("id", f"q{i}")): q for i, q in enumerate(listed, 1)
+        }
+    if id not in questions and (id or len(questions) != 1):
+        raise InputError(
+            f"name one of its questions: {', '.join(f'{source}.{id}' for id in questions)}"
+        )
+    with document.locating_errors():
+        lent = entry_of(questions[id] if id else listed[0], path, depth + 1)
+        own = [mapping(each.get("conventions", {}), "conventions") for each in (top, lent.keys)]
+    conventions = {**own[0], **own[1]}
+    layouts = {
+        name: conventions.get(name, default)
+        for name, (default, keys) in _LAYOUTS.items()
+        if not lent.keys.keys().isdisjoint(keys)
+    }
+    return Entry({key: v for key, v in lent.keys.items() if key != "id"}, layouts | lent.layouts)

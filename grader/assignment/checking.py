@@ -1,0 +1,92 @@
+"""Try a spec on many draws: does its key earn every mark, and do its numbers hide a mistake?"""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+
+from grader.assignment import bank, pages
+from grader.assignment.drawing import draw_question
+from grader.assignment.folder import reporting_file_errors
+from grader.assignment.spec import Spec, load_spec
+from grader.assignment.submission import mark
+from grader.assignment.variant import Question, new_variant
+from grader.reading.answer_file import split_answers
+from grader.worksheet.fairness import Flaw, Harm, flaws
+from grader.worksheet.reshaping import base_name
+
+_ALIKE = 3  # draws after which a question that has given one variant alone is taken as fixed
+
+
+@dataclass(frozen=True)
+class Finding:
+    question: str
+    variants: int  # that differ
+    faults: tuple[str, ...]
+    warnings: tuple[str, ...]
+
+
+@reporting_file_errors()
+def check(source: Path, draws: int) -> list[Finding]:
+    spec = load_spec(bank.locate(source))
+    return [_finding(_variants(spec, i, draws)) for i in range(len(spec.questions))]
+
+
+def _variants(spec: Spec, i: int, draws: int) -> list[Question]:
+    found: dict[bytes, Question] = {}
+    for seed in range(draws):
+        question = draw_question(spec, i, "", seed)
+        found.setdefault(msgspec.json.encode(question), question)
+        if len(found) == 1 and seed == _ALIKE and not spec.questions[i].source.has_choices:
+            break
+    return list(found.values())
+
+
+def _finding(variants: list[Question]) -> Finding:
+    def tallied(said: Counter[str]) -> tuple[str, ...]:
+        where = " (in {} of {} variants)" * (len(variants) > 1)
+        return tuple(words + where.format(count, len(variants)) for words, count in said.items())
+
+    faults = Counter(words for each in variants for words in dict.fromkeys(_faults(each)))
+    warnings = Counter(words for each in variants for words in dict.fromkeys(_warnings(each)))
+    return Finding(variants[0].id, len(variants), tallied(faults), tallied(warnings))
+
+
+def key_text(question: Question, rounding: bool = False) -> str:
+    """The right answers, as a student would type them."""
+    sheet = question.worksheet()
+    values = sheet.worked(rounding=rounding)
+    return "".join(
+        f"{part.id} = {sheet[part.step].answer.text(values[part.step])}\n"
+        for part in question.parts
+        if values[part.step] is not None
+    )
+
+
+def _faults(question: Question) -> Iterator[str]:
+    variant = new_variant("", (msgspec.structs.replace(question, feedback="solution"),))
+    for text in dict.fromkeys([key_text(question), key_text(question, rounding=True)]):
+        result, marks = mark(variant, split_answers(text, variant.answer_ids))
+        for part in result.parts:
+            if part.status not in ("correct", "pending", "missing"):
+                yield f"the key for {part.id} is marked {part.status}. {part.message}"
+    pages.questions(variant)
+    pages.feedback(variant, result, marks)
+
+
+def _warnings(question: Question) -> Iterator[str]:
+    found = flaws(question.worksheet(), [part.step for part in question.parts])
+    return (_in_words(flaw) for flaw in found if flaw.harm != Harm.COSTS_LATER_STEPS)
+
+
+def _in_words(flaw: Flaw) -> str:
+    step = base_name(flaw.step)
+    if flaw.harm >= Harm.STOPS:
+        return f"a student who rounds at every step gets no finite value for {step}"
+    if not flaw.slip:
+        return f"{step} can be had with no work: zero, or a copy of an earlier value, passes"
+    if flaw.harm == Harm.UNNAMED:
+        return f"at {step}, the mistake {flaw.slip.mistake.name} gives what another does, so is not named"
+    return f"these numbers hide the mistake {flaw.slip.mistake.name} at {step}: it loses no marks"

@@ -1,0 +1,109 @@
+"""A question as the pages show it: its words, from its kind's template and its spec."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import jinja2
+import numpy as np
+
+from grader.assignment.variant import Question
+from grader.kinds import BUILT_IN, kind_named
+from grader.kinds.notation import Notation
+from grader.reading.display import array_as_latex
+from grader.worksheet.expression import Expression
+from grader.worksheet.marking import Mark
+from grader.worksheet.reshaping import base_name
+from grader.worksheet.steps import Worksheet
+
+_PLACEHOLDER = re.compile(r"\{\{\s*(\w+)\s*\}\}")
+
+
+@dataclass(frozen=True)
+class Shown:
+    question: Question
+    marks: Mapping[str, Mark]  # by step; none on the handout
+    environment: jinja2.Environment
+
+    @cached_property
+    def sheet(self) -> Worksheet:
+        return self.question.worksheet()
+
+    @cached_property
+    def template(self) -> Any:
+        """The macros of the kind's template, which write Markdown."""
+        question, steps = self.question, [part.step for part in self.question.parts]
+        if question.kind in BUILT_IN:
+            template = self.environment.get_template(f"kinds/{question.kind}.md")
+        else:
+            template = self.environment.from_string(kind_named(question.kind).template)
+        return template.make_module(
+            {
+                "givens": question.typed_givens(),
+                "conventions": question.conventions,
+                "notation": Notation(question.conventions),
+                "sheet": self.sheet,
+                "hinted": self.hinted,
+                "in_numbers": [base_name(step) for step in steps if ":" not in step],
+                "in_symbols": [base_name(step) for step in steps if ":" in step],
+                "mentioned": _PLACEHOLDER.findall(question.prompt),
+            }
+        )
+
+    def filled(self, text: str) -> str:
+        """With the value of each given in place of {{its name}}."""
+
+        def value(placeholder: re.Match[str]) -> str:
+            given = self.sheet.givens.get(placeholder[1])
+            return array_as_latex(given, 12) if isinstance(given, np.ndarray) else placeholder[0]
+
+        return _PLACEHOLDER.sub(value, text)
+
+    def label(self, step: str) -> str:
+        label = self.filled(str(self.template.label(base_name(step))).strip())
+        answer = self.sheet[step].answer
+        if isinstance(answer, Expression) and answer.indices:
+            return f"{label}: the entry ${answer.subject_latex}$"
+        match re.findall(r"\d+", step.partition("[")[2]):
+            case [row, column]:
+                return f"{label}: row {row}, column {column}"
+            case [entry]:
+                return f"{label}: entry {entry}"
+        return label
+
+    def value(self, step: str) -> str:
+        """The LaTeX of a step that is given."""
+        return self.sheet[step].answer.latex(self.sheet.rounded(step))
+
+    @property
+    def workings(self) -> Iterator[str]:
+        asked = [part.step for part in self.question.parts]
+        steps = [s.name for s in self.sheet.leading_to(asked, self.question.given)]
+        working: Callable[[str], str] = self.template.working
+        for step in dict.fromkeys(s if ":" in s else base_name(s) for s in steps):
+            answer = self.sheet[step].answer
+            if ":" not in step:
+                yield self.filled(working(step))
+            elif step in asked and isinstance(answer, Expression):
+                yield f"$${answer.subject_latex} = {answer.latex(self.sheet.key[step])}$$"
+
+    @property
+    def hinted(self) -> set[str]:
+        """The steps whose reasons the feedback level lets the student see."""
+        level = self.question.feedback
+        return {
+            step
+            for step, mark in self.marks.items()
+            if level == "solution" or (level == "hint" and mark.part.status == "wrong")
+        }
+
+    @property
+    def tolerances(self) -> list[str]:
+        stated = (self.sheet[part.step].answer.tolerance for part in self.question.parts)
+        return [tolerance for tolerance in dict.fromkeys(stated) if tolerance]
+
+    @property
+    def has_failed(self) -> bool:
+        return any(mark.part.status == "error" for mark in self.marks.values())

@@ -1,0 +1,160 @@
+"""A question that is written wholly in its spec: givens, steps and mistakes are expressions."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from random import Random
+from typing import Annotated, Literal
+
+import numpy as np
+from msgspec import Meta, Struct, field, structs
+
+from grader.errors import SpecError, UnfitDraw, within
+from grader.kinds import mistakes
+from grader.kinds.computation import Computation, computation
+from grader.kinds.graph import Equations
+from grader.kinds.kind import Conventions, Kind
+from grader.kinds.symbols import Given, Identifier, Symbol, as_symbols
+from grader.reading.tree import Name, Tree, is_condition, variables_in
+from grader.worksheet.answers import Answer, Count, Shape, Value, YesNo
+from grader.worksheet.selection import Selection
+from grader.worksheet.steps import Mistake, Step, Using, Worksheet
+from reference.arrays import Array
+
+MistakeName = Annotated[str, Meta(pattern=r"^[\w-]{1,60}$")]
+
+
+class Wrong(Struct, frozen=True):
+    rule: str
+    hint: str = ""
+
+
+class Rule(Struct, frozen=True):
+    rule: str
+    label: str = ""
+    type: Literal["number", "count", "yes_no", "shape", "set"] | None = None
+    mistakes: dict[MistakeName, str | Wrong] = field(default_factory=dict)
+    in_terms_of: list[Identifier] | None = None
+    explanation: str = ""
+
+
+class Keys(Struct, frozen=True):
+    steps: Annotated[dict[Identifier, str | Rule], Meta(min_length=1, max_length=30)]
+    given: Annotated[dict[Identifier, Given], Meta(max_length=30)] = field(default_factory=dict)
+    equations: Equations = field(default_factory=dict)
+    require: list[str] | str = field(default_factory=list)
+    functions: list[Identifier] = field(default_factory=list)
+
+    @property
+    def rules(self) -> dict[str, Rule]:
+        return {name: Rule(s) if isinstance(s, str) else s for name, s in self.steps.items()}
+
+
+def draw(keys: Keys, conventions: Conventions, random: Random) -> Keys:
+    for i, text in enumerate([keys.require] if isinstance(keys.require, str) else keys.require):
+        # A condition on the givens alone may be what lets the steps be worked at all.
+        found = computation(keys.given, {}, keys.functions, conventions)
+        if any(
+            re.search(rf"(?<![^\W\d]){name}\b", text) for name in (*keys.equations, *keys.steps)
+        ):
+            found = _computation(keys, conventions)
+        with within("require", i):
+            condition = found.read(text)
+            if variables_in(condition) & found.symbolic:
+                raise SpecError("require is for givens that have values")
+            if not np.all(found.value(condition) > 0):
+                raise UnfitDraw(f"no numbers were found for which “{text}” holds")
+    return structs.replace(keys, require=[])
+
+
+def _computation(keys: Keys, conventions: Conventions) -> Computation:
+    if twice := [name for name in keys.steps if name in keys.equations]:
+        raise SpecError(f"the name {twice[0]} is used twice", "steps", twice[0])
+    equations = {**keys.equations, **{name: rule.rule for name, rule in keys.rules.items()}}
+    places = dict.fromkeys(keys.steps, "steps")
+    return computation(keys.given, equations, keys.functions, conventions, places)
+
+
+def worksheet(givens: Keys, conventions: Conventions) -> Worksheet:
+    found = _computation(givens, conventions)
+    steps = [
+        replace(found.in_numbers(name, {}, conventions.places), is_optional=True)
+        for name in givens.equations
+        if name not in found.symbolic
+    ]
+    for name, rule in givens.rules.items():
+        with within("steps", name):
+            steps.append(_step(found, name, givens, conventions))
+            if rule.type == "set" and any(name in variables_in(t) for t in found.trees.values()):
+                raise SpecError("no later step can use a set. Put its rule under equations")
+    return Worksheet({**found.values, "": found}, steps)
+
+
+def _step(found: Computation, name: str, keys: Keys, conventions: Conventions) -> Step:
+    rule = keys.rules[name]
+    wrong = named_mistakes(rule.mistakes, found.up_to(name).read)
+    if name in found.symbolic:
+        if rule.type:
+            raise SpecError("this step depends on symbols, so it is an expression", "type")
+        usable = found.before(name) if rule.in_terms_of is None else rule.in_terms_of
+        if lacking := [each for each in usable if each not in found.before(name)]:
+            raise SpecError(f"{lacking[0]} is not an earlier name", "in_terms_of")
+        answer = found.expression(name, usable, found.vocabulary)
+        return found.in_symbols(answer, wrong, [s for s in keys.steps if s in found.symbolic])
+    step = found.in_numbers(name, wrong, conventions.places)
+    value = found.value(Name(name))
+    is_verdict = is_condition(found.trees[name]) and value.size == 1
+    type = rule.type or ("yes_no" if is_verdict else "number")
+    if type == "number":
+        return step
+    if value.ndim > 1 or (value.size > 1 and type in ("count", "yes_no")):
+        raise SpecError(f"{name} has too many entries for a {type}", "type")
+    other, convert = _TYPES[type](value.size)
+
+    def converting(done: Using) -> Using:
+        def converted(*inputs: Value) -> Value:
+            result = done.rule(*inputs)
+            return (
+                convert(np.ravel(result))
+                if result is not None and np.isfinite(result).all()
+                else None
+            )
+
+        return Using(done.uses, converted)
+
+    return replace(step.mapped(converting), answer=other)
+
+
+_TYPES: Mapping[str, Callable[[int], tuple[Answer, Callable[[Array], Value]]]] = {
+    "count": lambda n: (Count(), lambda array: round(float(array[0]), 9)),
+    "yes_no": lambda n: (YesNo(""), lambda array: bool(array[0])),
+    "shape": lambda n: (Shape(), lambda array: tuple(map(round, array.tolist()))),
+    "set": lambda n: (
+        Selection([str(i + 1) for i in range(n)]),
+        lambda array: frozenset(np.flatnonzero(array).tolist()),
+    ),
+}
+
+
+def named_mistakes(
+    written: Mapping[str, str | Wrong], read: Callable[[str], Tree]
+) -> dict[Mistake, Tree]:
+    """A name that the grader knows brings its hint with it."""
+    wrong = {}
+    for name, each in written.items():
+        text, hint = (each, "") if isinstance(each, str) else (each.rule, each.hint)
+        known = mistakes.BY_NAME.get(name)
+        spelt = f"{name.replace('-', ' ').replace('_', ' ').capitalize()}."
+        with within("mistakes", name):
+            wrong[Mistake(name, hint or (known.hint if known else spelt))] = read(text)
+    return wrong
+
+
+def in_symbols(givens: Keys, conventions: Conventions) -> Worksheet:
+    has_symbols = any(isinstance(each, Symbol) for each in givens.given.values())
+    given = givens.given if has_symbols else as_symbols(givens.given)
+    steps = {name: structs.replace(rule, type=None) for name, rule in givens.rules.items()}
+    return worksheet(structs.replace(givens, given=given, steps=steps), conventions)
+
+
+KIND = Kind(Keys, Keys, draw, worksheet, in_symbols=in_symbols)

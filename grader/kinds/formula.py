@@ -1,0 +1,61 @@
+"""Any formula in real variables, against the author's own."""
+
+from random import Random
+from typing import Annotated
+
+from msgspec import Meta, Struct, field
+
+from grader.errors import SpecError, Unreadable, within
+from grader.kinds.custom import MistakeName, Wrong, named_mistakes
+from grader.kinds.kind import Conventions, Kind
+from grader.kinds.variables import Variables, variables_of
+from grader.reading.expressions import read_rule
+from grader.reading.tree import Tree
+from grader.reading.vocabulary import FUNCTIONS, SEVERAL, Vocabulary
+from grader.worksheet.formula import Formula
+from grader.worksheet.steps import Rule, Step, Worksheet
+
+
+class Keys(Struct, frozen=True):
+    answer: Annotated[str, Meta(min_length=1)]
+    variables: Variables = field(default_factory=list)
+    without: list[str] = field(default_factory=list)
+    mistakes: dict[MistakeName, str | Wrong] = field(default_factory=dict)
+    explanation: str = ""
+
+
+def draw(keys: Keys, conventions: Conventions, random: Random) -> Keys:
+    return keys
+
+
+def worksheet(givens: Keys, conventions: Conventions) -> Worksheet:
+    variables = variables_of(givens.variables, "variables")
+    names = {variable.name: 0 for variable in variables}
+    vocabulary = Vocabulary(next(iter(names)) if len(names) == 1 else SEVERAL, names=names)
+    if unknown := [name for name in givens.without if name.lower() not in FUNCTIONS]:
+        raise SpecError(f"{unknown[0]} is not a known function", "without")
+    without = tuple(FUNCTIONS[name.lower()] for name in givens.without)
+
+    def read(text: str) -> Tree:
+        try:
+            return read_rule(text, vocabulary)
+        except Unreadable as reason:
+            raise SpecError(f"in “{text[:60]}”: {reason}") from None
+
+    with within("answer"):
+        truth = read(givens.answer)
+        answer = Formula(vocabulary, variables, truth, without=without)
+        try:
+            if not answer.has_values(answer.checked(truth)):
+                raise Unreadable("It has no real values.")
+        except Unreadable as reason:
+            raise SpecError(f"the answer cannot be used. {reason}") from None
+    wrong = {m: _constant(tree) for m, tree in named_mistakes(givens.mistakes, read).items()}
+    return Worksheet({}, [Step("answer", answer, (), _constant(truth), wrong)])
+
+
+def _constant(tree: Tree) -> Rule:
+    return lambda: tree
+
+
+KIND = Kind(Keys, Keys, draw, worksheet)

@@ -1,0 +1,89 @@
+"""Answers that pick from a list: "B", "(a) and (c), because ...", "1-3", "none"."""
+
+import re
+from collections.abc import Sequence
+
+from grader.errors import Unreadable
+from grader.reading.conclusion import HEDGE
+from grader.reading.readings import checked_plain
+
+_OPENING = re.compile(
+    r"(?i)^(?:[\s*({\[]|(?:the|my) |(?:correct |right |final )?answers?\b(?: is| are)?:?|i think\b"
+    r"|(?:it is|it's|only|just|both|options?|choices?|units?|layers?|neurons?|l =) |[=:]){0,9}"
+)
+_BETWEEN = r"[\s,;&+()\[\]*.]*(?:\band\b[\s(]*)?(?:(?:option|unit|layer|neuron) )?"
+_NOTHING = re.compile(r"(?i)(?:none|nothing|neither|no (?:unit|layer|neuron|option)s?)\b|[\]})∅]|$")
+_HEDGES = r"(?i)[\s,;)(.]*(?:/|\b(?:or|maybe|perhaps|possibly|probably)\b)[\s(]*"
+
+
+def read_options(text: str, labels: Sequence[str], wordings: Sequence[str] = ()) -> frozenset[int]:
+    """The positions of those picked, by their labels or by their own words."""
+    text = checked_plain(text)
+    by_words = _by_wording(text, wordings)
+    if by_words is not None and text.upper() not in labels:
+        return by_words
+    rest = _OPENING.sub("", text, count=1)
+    if re.match(r"(?i)all\b(?! (?:but|except))", rest):
+        return frozenset(range(len(labels)))
+    if _NOTHING.match(rest):
+        return frozenset()
+    picked, rest = _labels(_spaced_out(rest, labels), labels)
+    if not picked:
+        raise Unreadable(f"Answer with {', '.join(labels[:-1])} or {labels[-1]}.")
+    hedge = re.match(_HEDGES, rest)
+    if hedge and _labels(re.sub(f"(?i)^(?:{_HEDGES[4:]})*", "", rest), labels)[0]:
+        raise Unreadable(HEDGE)
+    if stray := re.match(rf"(?i){_BETWEEN}\b(\d+|[b-hj-z])\s*(?:$|[,;)])", rest):
+        if stray[1].isdigit() == labels[0].isdigit():
+            raise Unreadable(f"There is no {stray[1]} to choose.")
+    return frozenset(picked | _on_later_lines(rest, labels))
+
+
+def _by_wording(text: str, wordings: Sequence[str]) -> frozenset[int] | None:
+    def bare(words: str) -> str:
+        return re.sub(r"[\s_*]|\.$", "", words.lower())
+
+    known = [bare(checked_plain(wording)) for wording in wordings]
+    for pieces in ([text], re.split(r"\n", text), re.split(r"[,;\n]|\band\b", text)):
+        typed = [bare(piece) for piece in pieces if piece.strip()]
+        if typed and all(known.count(piece) == 1 for piece in typed):
+            return frozenset(map(known.index, typed))
+    return None
+
+
+def _spaced_out(text: str, labels: Sequence[str]) -> str:
+    """ACD is three letters, and 1-3 is three numbers."""
+
+    def run(ends: re.Match[str]) -> str:
+        if ends[1].upper() not in labels or ends[2].upper() not in labels:
+            return ends[0]
+        return ", ".join(labels[labels.index(ends[1].upper()) : labels.index(ends[2].upper()) + 1])
+
+    text = re.sub(r"^(\w{1,2})(?:-|\.\.+| to | through )(\w{1,2})\b", run, text)
+    word = re.match(r"[A-Z]{2,}\b|[a-z]{2,}$", text)
+    if word and set(word[0].upper()) <= set(labels) and len(set(word[0])) == len(word[0]):
+        return ", ".join(word[0]) + text[word.end() :]
+    return text
+
+
+def _labels(text: str, labels: Sequence[str]) -> tuple[set[int], str]:
+    """The labels that open the text, and what follows them."""
+    picked: set[int] = set()
+    while match := re.match(rf"(?i){_BETWEEN}(\w+)(?![\w'-])", text):
+        label, after = match[1].upper(), text[match.end() :]
+        # In "B, a linear map" the letter is a word. In "1, 2 is alive" the number starts a remark.
+        starts_words = re.match(r" (?!and\b|or\b|because|since|as\b|only|are\b)[a-z]{2}", after)
+        is_word = starts_words and (picked or label in "AI") and not re.match(r" is\b", after)
+        if label not in labels or is_word or (picked and starts_words and "and" not in match[0]):
+            break
+        picked.add(labels.index(label))
+        text = after
+    return picked, text
+
+
+def _on_later_lines(text: str, labels: Sequence[str]) -> set[int]:
+    """Each option on a line of its own, perhaps with its words after it."""
+    found = re.findall(
+        r"\n[-* (]*(\w{1,2})(?:[).:]|$)(?![^\n]*\b(?:wrong|false|incorrect)\b)", text
+    )
+    return {labels.index(label.upper()) for label in found if label.upper() in labels}

@@ -1,0 +1,121 @@
+"""Worksheets made from others: laid out another way, with single entries, or with expressions."""
+
+import re
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from grader.errors import SpecError
+from grader.worksheet.answers import Value
+from grader.worksheet.expression import Expression, Form
+from grader.worksheet.numbers import Numbers
+from grader.worksheet.steps import Step, Using, Worksheet
+
+_ENTRY = re.compile(r"(\w+)\[(\d{1,4})(?:,(\d{1,4}))?\]")
+
+
+def base_name(step: str) -> str:
+    """dW1, for the steps dW1[2,1] and dW1:indexed that are made from it."""
+    return re.split(r"[\[:]", step)[0]
+
+
+def transposed(sheet: Worksheet, names: Collection[str]) -> Worksheet:
+    """These givens and steps have rows for columns. The rules are written for one layout alone."""
+
+    def turned(name: str, value: Value) -> Value:
+        return np.transpose(value) if name in names and value is not None else value
+
+    def turning(step: Step) -> Step:
+        def change(done: Using) -> Using:
+            return Using(
+                done.uses, lambda *vs: turned(step.name, done.rule(*map(turned, done.uses, vs)))
+            )
+
+        answer = step.answer
+        if step.name in names and isinstance(answer, Numbers):
+            answer = replace(answer, shape=answer.shape[::-1])
+        return replace(step.mapped(change), answer=answer)
+
+    givens = {name: turned(name, value) for name, value in sheet.givens.items()}
+    return Worksheet(givens, [turning(step) for step in sheet.steps]) if names else sheet
+
+
+def in_form(sheet: Worksheet, forms: Mapping[str, Form]) -> Iterator[Step]:
+    """Steps in symbols, under names that let them stand beside the same steps in numbers."""
+    names = {s.name: f"{s.name}:{forms.get(s.name, 'expression')}" for s in sheet.steps}
+    for step in sheet.steps:
+        if isinstance(step.answer, Expression):
+            answer = replace(step.answer, wanted=forms.get(step.name, "expression"))
+            yield replace(renamed(step, names), answer=answer, is_optional=True)
+
+
+def renamed(step: Step, names: Mapping[str, str]) -> Step:
+    moved = step.mapped(lambda done: replace(done, uses=tuple(names[used] for used in done.uses)))
+    return replace(moved, name=names[step.name])
+
+
+@dataclass(frozen=True)
+class _Entry(Numbers):
+    whole: tuple[int, ...] = ()
+    at: tuple[int, ...] = ()
+
+    def idle(self, inputs: Sequence[Value]) -> list[Value]:
+        return [each[self.at] for each in Numbers(self.whole, self.places).idle(inputs)]
+
+
+def with_entries(sheet: Worksheet, asked: Collection[str]) -> Worksheet:
+    """With a step for each single entry that is asked for."""
+    steps: list[Step] = []
+    for step in sheet.steps:
+        entries = [_entry(step, n) for n in asked if "[" in n and base_name(n) == step.name]
+        if entries and step.name not in asked:
+            steps += [*entries, _patched(step, entries)]
+        else:
+            steps += [step, *(_looked_up(entry, step) for entry in entries)]
+    return Worksheet(sheet.givens, steps)
+
+
+def _entry(step: Step, name: str) -> Step:
+    match, whole = _ENTRY.fullmatch(name), step.answer
+    if not match or not isinstance(whole, Numbers):
+        raise SpecError(f"{name} is not an entry of a vector or matrix, such as W1[2,1]")
+    at = tuple(int(index) - 1 for index in match.groups()[1:] if index)
+    if len(at) != len(whole.shape) or not all(
+        0 <= i < n for i, n in zip(at, whole.shape, strict=True)
+    ):
+        raise SpecError(f"{step.name} is {whole.form}, so it has no {name}. Indices count from 1")
+
+    def pick(value: Value) -> Value:
+        return np.asarray(value)[at] if np.shape(value) == whole.shape else None
+
+    picking = step.mapped(lambda done: Using(done.uses, _then(done.rule, pick)))
+    return replace(picking, name=name, answer=_Entry((), whole.places, whole=whole.shape, at=at))
+
+
+def _then(rule: Callable[..., Value], finish: Callable[[Value], Value]) -> Callable[..., Value]:
+    return lambda *inputs: None if (value := rule(*inputs)) is None else finish(value)
+
+
+def _positions(entries: Sequence[Step]) -> list[tuple[int, ...]]:
+    return [entry.answer.at for entry in entries if isinstance(entry.answer, _Entry)]
+
+
+def _looked_up(entry: Step, whole: Step) -> Step:
+    (at,) = _positions([entry])
+    return Step(entry.name, entry.answer, (whole.name,), lambda array: array[at], is_copy=True)
+
+
+def _patched(step: Step, entries: Sequence[Step]) -> Step:
+    """Later steps go on from the student's own entries."""
+
+    def patch(done: Using) -> Using:
+        def rule(*inputs: Value) -> Value:
+            array = np.array(done.rule(*inputs[len(entries) :]))
+            for at, entry in zip(_positions(entries), inputs, strict=False):
+                array[at] = entry
+            return array
+
+        return Using((*(entry.name for entry in entries), *done.uses), rule)
+
+    return replace(step.mapped(patch), mistakes={m: step.done_with(m) for m in step.mistakes})
