@@ -6,6 +6,7 @@ import re
 import pytest
 from helpers import ROOT, result_of, variant_of
 
+from grader.assignment.checking import key_text
 from grader.kinds import mistakes
 
 PAGES = {p.name: p for p in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
@@ -20,12 +21,7 @@ SPECS = {
 @pytest.mark.parametrize("name", SPECS)
 def test_each_spec_runs_and_its_key_earns_full_marks(name):
     variant = variant_of(SPECS[name])
-    lines = []
-    for question in variant.questions:
-        sheet = question.worksheet()
-        for part in question.parts:
-            lines.append(f"{part.id} = {sheet[part.step].answer.text(sheet.key[part.step])}")
-    result = result_of(variant, "\n".join(lines))
+    result = result_of(variant, "".join(map(key_text, variant.questions)))
     assert result.score + result.unchecked == result.max_score > 0
 
 

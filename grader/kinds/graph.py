@@ -113,13 +113,13 @@ class Graph:
         if not is_vector(self.whole.value(Name(name))):
             yield mistakes.TRANSPOSED.saying(_TURNED_HINT), apply("transpose", right)
         yield mistakes.SIGN_ERROR, apply("neg", right)
-        if len(paths) == 1 and isinstance(upstream := self.upstream(paths[0][0]), Name):
-            if self.whole.value(upstream).shape == self.whole.value(Name(name)).shape:
-                yield _NO_LOCAL, upstream
-                yield (
-                    _NO_UPSTREAM,
-                    substitute(right, {upstream: apply("ones_like", Name(paths[0][0]))}),
-                )
+        upstream = self.upstream(paths[0][0]) if len(paths) == 1 else None
+        shape = self.whole.value(Name(name)).shape
+        if isinstance(upstream, Name) and self.whole.value(upstream).shape == shape:
+            yield _NO_LOCAL, upstream
+            local = substitute(right, {upstream: number(1)})
+            with suppress(Misfit):
+                yield _NO_UPSTREAM, backward.times(local)
 
     def expression(self, name: str) -> Expression:
         """In terms of the givens, the nodes, and the gradients at later nodes."""

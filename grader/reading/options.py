@@ -33,9 +33,9 @@ def read_options(text: str, labels: Sequence[str], wordings: Sequence[str] = ())
     hedge = re.match(_HEDGES, rest)
     if hedge and _labels(re.sub(f"(?i)^(?:{_HEDGES[4:]})*", "", rest), labels)[0]:
         raise Unreadable(HEDGE)
-    if stray := re.match(rf"(?i){_BETWEEN}\b(\d+|[b-hj-z])\s*(?:$|[,;)])", rest):
-        if stray[1].isdigit() == labels[0].isdigit():
-            raise Unreadable(f"There is no {stray[1]} to choose.")
+    stray = re.match(rf"(?i){_BETWEEN}\b(\d+|[b-hj-z])\s*(?:$|[,;)])", rest)
+    if stray and stray[1].isdigit() == labels[0].isdigit():
+        raise Unreadable(f"There is no {stray[1]} to choose.")
     return frozenset(picked | _on_later_lines(rest, labels))
 
 
