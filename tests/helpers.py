@@ -52,8 +52,8 @@ def result_of(variant, answers):
 def marked(keys, seed=0, /, **answers):
     """The parts of one question by step, given the answers by step."""
     variant = variant_of(one_question(keys), seed)
-    ids = {part.step: part.id for part in variant.questions[0].parts}
-    text = "".join(f"{ids[step]} = {answer}\n" for step, answer in answers.items())
+    ids = {part.step.partition(":")[0]: part.id for part in variant.questions[0].parts}
+    text = "".join(f"{ids[step.partition(':')[0]]} = {typed}\n" for step, typed in answers.items())
     return dict(zip(ids, result_of(variant, text).parts, strict=True))
 
 

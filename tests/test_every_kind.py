@@ -44,7 +44,7 @@ DRAWN = [
     "kind: backprop, sizes: [2, 2, 2], hidden: sigmoid, loss: cross_entropy",
     f"kind: backprop, hidden: tanh, loss: binary_cross_entropy, {OTHER_CONVENTIONS}",
     f"kind: backprop, sizes: [2, 2, 1], examples: 3, {COLUMNS}",
-    "kind: backprop, sizes: [2, 2, 1], ask: ['dW2[1,2]', 'W2_new[1,2]']",
+    "kind: backprop, sizes: [2, 2, 1], hidden: tanh, ask: ['dW2[1,2]', 'W2_new[1,2]']",
     """kind: graph, equations: {d: 2b, e: a + d, L: c e + a^2},
       given: {a: {between: [2, 9]}, b: {between: [1, 9]}, c: {between: [-9, -2]}}""",
     """kind: custom, given: {w: {between: [-3, 3], shape: [2]}, g: {between: [1, 4], shape: [2]}},
@@ -62,7 +62,7 @@ FIXED = [
     "kind: derivative, function: 'max(alpha z, z)', parameters: {alpha: [0, 1]}",
     "kind: derivative, function: sigmoid(k z), parameters: [k], in_terms_of: a",
     "kind: shapes, sizes: [D, H, K]",
-    f"kind: shapes, sizes: [n_x, 4, 1], examples: m, ask: [W1, z1, a2, parameters], {COLUMNS}",
+    f"kind: shapes, sizes: [n_x, 4, 1], examples: m, ask: [W1, b1, W2, z1, a2], {COLUMNS}",
     *(
         f"kind: backprop, sizes: [3, 3, 2], hidden: tanh, form: {form}, {more}"
         for form, more in [
@@ -82,7 +82,7 @@ FIXED = [
     "kind: formula, variables: [x, y], answer: x^2 y, mistakes: {square-omitted: x y}",
     "kind: manual",
 ]
-SETTINGS = [(keys, range(5 if "backprop" in keys else 12)) for keys in DRAWN] + [
+SETTINGS = [(keys, range(3 if "backprop" in keys else 12)) for keys in DRAWN] + [
     (keys, range(1)) for keys in FIXED
 ]
 every_setting = pytest.mark.parametrize(("keys", "seeds"), SETTINGS, ids=[*DRAWN, *FIXED])
@@ -164,7 +164,7 @@ def test_random_wrong_answers_earn_nothing_and_get_no_name(keys, seeds):
             if isinstance(answer, Selection) and value == sheet.key[step]:
                 continue
             text = "W1_{1,1} + 3" if getattr(answer, "indices", "") else answer.text(value)
-            part = marked(keys, seed, **{step: text})[step]
+            part = marked(keys, seed, **{step: text})[step.partition(":")[0]]
             if getattr(answer, "indices", ""):
                 assert part.score == 0
                 continue

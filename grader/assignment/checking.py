@@ -14,6 +14,7 @@ from grader.assignment.spec import Spec, load_spec
 from grader.assignment.submission import mark
 from grader.assignment.variant import Question, new_variant
 from grader.reading.answer_file import split_answers
+from grader.worksheet.answers import Shape
 from grader.worksheet.fairness import Flaw, Harm, flaws
 from grader.worksheet.reshaping import base_name
 
@@ -77,8 +78,12 @@ def _faults(question: Question) -> Iterator[str]:
 
 
 def _warnings(question: Question) -> Iterator[str]:
-    found = flaws(question.worksheet(), [part.step for part in question.parts])
-    return (_in_words(flaw) for flaw in found if flaw.harm != Harm.COSTS_LATER_STEPS)
+    sheet, asked = question.worksheet(), [part.step for part in question.parts]
+    for flaw in flaws(sheet, asked):
+        # No other sizes would let a count reveal the transpose of a shape that is not asked.
+        is_moot = flaw.step not in asked and isinstance(sheet[flaw.step].answer, Shape)
+        if flaw.harm != Harm.COSTS_LATER_STEPS and not is_moot:
+            yield _in_words(flaw)
 
 
 def _in_words(flaw: Flaw) -> str:

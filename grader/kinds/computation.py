@@ -223,15 +223,17 @@ def computation(
                 raise error.within((key_of or {}).get(name, "equations"), name) from None
         return found
 
+    rows = replace(columns, vectors_are_rows=True)
     try:
         found = solved(columns)
     except SpecError as error:
         try:
-            found = solved(replace(columns, vectors_are_rows=True))
+            found = solved(rows)
         except SpecError:
             raise error from None
     if _has_row_vector(found):
-        found = replace(found, algebra=replace(found.algebra, vectors_are_rows=True))
+        with suppress(SpecError):
+            found = solved(rows)
     if not found.symbolic:
         return found
     size = sum(np.size(value) for value in found.samples[0].values())

@@ -179,7 +179,9 @@ def _wrong_squared_errors(givens: Givens, conventions: Conventions) -> WrongRule
         return other * losses.squared_error(y, t, "sum")
 
     wrong: WrongRules = {mistakes.SQUARE_OMITTED: lambda y, t: factor * np.sum(abs(y - t))}
-    for divisor in sorted({1, 2, outputs, 2 * outputs} - {round(1 / factor)}):
+    # A factor that the mean over a batch would bring has a name of its own.
+    taken = {round(1 / factor) * n for n in (1, givens.examples, 1 / (givens.examples or 1))}
+    for divisor in sorted({1, 2, outputs, 2 * outputs} - taken):
         used = "no factor" if divisor == 1 else f"a factor of 1/{divisor}"
         hint = f"This has {used} in front of the sum. Check the question's loss."
         wrong[mistakes.WRONG_LOSS_FACTOR.saying(hint)] = partial(scaled, 1 / divisor)

@@ -46,7 +46,20 @@ class Backward:
             for i, operand in enumerate(tree.operands):
                 is_a_test = (tree.head == "cases" and i % 2) or (tree.head == "entry" and i)
                 if name in variables_in(operand) and not is_a_test:
-                    yield from self.terms(operand, self._at(tree, i, upstream), name)
+                    yield from self.terms(
+                        operand, self._shaped_like(self._at(tree, i, upstream), operand), name
+                    )
+
+    def _shaped_like(self, g: Tree, node: Tree) -> Tree:
+        """Each rule may take it that a gradient is one number, or has the very shape of its node."""
+        has, needs = self.graph.value(g), self.graph.value(node)
+        if has.shape == needs.shape or not has.ndim or has.size > needs.size:
+            return g
+        if has.size < needs.size:
+            return apply("sum", g) if has.size == 1 else self._full(g, node)
+        if needs.ndim < 2:
+            return apply("flat", g)
+        return apply("column" if needs.shape[1] == 1 else "row", g)
 
     def _at(self, node: Apply, i: int, g: Tree) -> Tree:
         """The gradient at operand i."""
@@ -54,7 +67,7 @@ class Backward:
         match node.head:
             case "@" | "outer":
                 return self._of_product(node, i, self._full(g, node))
-            case "transpose" | "row" | "column":
+            case "transpose" | "row" | "column" | "flat":
                 return (
                     g if is_vector(self.graph.value(u)) else apply("transpose", self._full(g, node))
                 )
@@ -126,13 +139,19 @@ class Backward:
         u, v = map(self._flat, node.operands)
         if is_vector(left) and is_vector(right):
             if is_vector(self.graph.value(node)):  # an inner product, or one factor is a number
-                return self._unbroadcast(self.times(g, u if i else v), node, i, is_inner=True)
+                return self._unbroadcast(
+                    self.times(self._flat(g), u if i else v), node, i, is_inner=True
+                )
             return apply("@", self._turned(g), u) if i else apply("@", g, v)
-        # An outer product of the gradient with a vector, written as the orientation allows.
-        if (left, right)[1 - i].ndim == 1 and bool(i) != self.graph.algebra.vectors_are_rows:
-            return apply("outer", u, g) if i else apply("outer", g, v)
-        u, v = node.operands
-        return apply("@", self._turned(u), g) if i else apply("@", g, self._turned(v))
+        if not (is_vector(left) or is_vector(right)):
+            u, v = node.operands
+            return apply("@", self._turned(u), g) if i else apply("@", g, self._turned(v))
+        if is_vector((left, right)[i]):
+            return apply("@", self._turned(u), g) if i else apply("@", g, self._turned(v))
+        first, second = (u, self._flat(g)) if i else (self._flat(g), v)
+        if self.graph.algebra.vectors_are_rows:
+            return apply("@", apply("transpose", first), second)
+        return apply("@", first, apply("transpose", second))
 
     def _turned(self, tree: Tree) -> Tree:
         if not self.with_transposes and not is_vector(self.graph.value(tree)):
@@ -140,8 +159,10 @@ class Backward:
         return (operands_of(tree, "transpose") or [apply("transpose", tree)])[0]
 
     def _flat(self, tree: Tree) -> Tree:
-        inner = operands_of(tree, "transpose", "row", "column")
-        return inner[0] if inner and self.graph.value(inner[0]).ndim == 1 else tree
+        value, inner = self.graph.value(tree), operands_of(tree, "transpose", "row", "column")
+        if value.ndim < 2 or not is_vector(value):
+            return tree
+        return self._flat(inner[0]) if inner else apply("flat", tree)
 
     def _full(self, g: Tree, node: Tree) -> Tree:
         is_full = self.graph.value(g).size == self.graph.value(node).size
@@ -186,7 +207,7 @@ class Backward:
     def times(self, *operands: Tree) -> Tree:
         """A product as one would write it: the numbers gathered in front, and no factor of 1."""
         coefficient, above, below = Fraction(1), list[Tree](), list[Tree]()
-        for factor, is_divisor in (each for operand in operands for each in _factors(operand)):
+        for factor, is_divisor in (each for operand in operands for each in self._factors(operand)):
             if isinstance(factor, Number) and factor.value:
                 coefficient *= 1 / factor.value if is_divisor else factor.value
             else:
@@ -199,23 +220,27 @@ class Backward:
             tree = apply("/", tree, self._product(below))
         return apply("neg", tree) if coefficient < 0 else tree
 
+    def _factors(self, tree: Tree, is_divisor: bool = False) -> Iterator[tuple[Tree, bool]]:
+        """Only numbers are moved about: two arrays might broadcast otherwise in another order."""
+        pair = operands_of(tree, "*", "/")
+        if negated := operands_of(tree, "neg"):
+            yield number(-1), is_divisor
+            yield from self._factors(negated[0], is_divisor)
+        elif pair and (operands_of(tree, "*") or not self.graph.value(pair[1]).ndim):
+            yield from self._factors(pair[0], is_divisor)
+            yield from self._factors(pair[1], is_divisor != bool(operands_of(tree, "/")))
+        else:
+            yield tree, is_divisor
+
     def _product(self, factors: list[Tree]) -> Tree:
         tree, *rest = factors or [_ONE]
         for factor in rest:
-            are_arrays = min(self.graph.value(tree).size, self.graph.value(factor).size) > 1
-            tree = apply("⊙" if are_arrays else "*", tree, factor)
+            are_arrays = self.graph.value(tree).ndim and self.graph.value(factor).ndim
+            if operands_of(factor, "/")[:1] == (_ONE,):
+                tree = apply("/", tree, operands_of(factor, "/")[1])
+            else:
+                tree = apply("⊙" if are_arrays else "*", tree, factor)
         return tree
-
-
-def _factors(tree: Tree, is_divisor: bool = False) -> Iterator[tuple[Tree, bool]]:
-    if negated := operands_of(tree, "neg"):
-        yield number(-1), is_divisor
-        yield from _factors(negated[0], is_divisor)
-    elif pair := operands_of(tree, "*", "/"):
-        yield from _factors(pair[0], is_divisor)
-        yield from _factors(pair[1], is_divisor != bool(operands_of(tree, "/")))
-    else:
-        yield tree, is_divisor
 
 
 def _with_exp(node: Tree) -> Tree:

@@ -60,6 +60,7 @@ REDUCTIONS: Mapping[str, Callable[..., Any]] = {
 }
 _RESHAPING: Mapping[str, Callable[..., Any]] = {
     "column": lambda u: _vector(u)[:, None],
+    "flat": lambda u: _vector(u),
     "row": lambda u: _vector(u)[None, :],
     "outer": lambda u, v: np.outer(_vector(u), _vector(v)),
     "diag": lambda u: np.diag(_vector(u) if is_vector(u) else u),

@@ -71,9 +71,11 @@ def _of_linear_algebra(cursor: Cursor, token: Token) -> Tree | None:
     """A sum over an index, Kronecker's delta, the identity matrix or a vector of ones."""
     if token.text == "sum" and cursor.take("_"):
         return indices.summed(cursor)
-    if token.text == "delta" and cursor.at("_"):
-        _, *pair = operands_of(indices.subscripted(cursor, ONES), "entry")
-        return apply("==", *pair) if len(pair) == 2 else None
+    if token.text == "delta":
+        pair = operands_of(indices.subscripted(cursor, ONES), "entry")[1:] if cursor.at("_") else ()
+        if len(pair) != 2:
+            raise Unreadable(f"Say what δ stands for, or write {cursor.vocabulary.wanted}.")
+        return apply("==", *pair)
     if token.text != "ind":
         return None
     if condition := cursor.attempt(indicator):

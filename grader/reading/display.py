@@ -103,6 +103,8 @@ def _array_text(tree: Apply) -> str:
         case "sum_over":
             bounds = "={}}}^{{{}".format(*map(as_text, rest[1:])) if rest[1:] else ""
             return f"sum_{{{as_text(first)}{bounds}}} {_text(rest[0], _BINDING['*'])}"
+        case "flat":
+            return f"{_text(first, _ATOM)}.ravel()"
         case "each":
             return as_text(first)
         case "axis":
@@ -177,7 +179,7 @@ def _array_latex(tree: Apply) -> str:
             return rf"\sum_{{{as_latex(first)}{bounds}}} {_latex(rest[0], _BINDING['*'])}"
         case "each":
             return as_latex(first)
-        case "column" | "row":
+        case "column" | "row" | "flat":
             return _latex(first, _ATOM)
         case "axis":
             return rf"\text{{axis }} {as_latex(first)}"

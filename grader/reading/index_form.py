@@ -9,10 +9,15 @@ from reference.arrays import Array
 _LETTERS = "kilpqrs"
 
 
-def in_index_form(tree: Tree, indices: str, values: Values, algebra: Algebra) -> Tree:
+def in_index_form(
+    tree: Tree, indices: str, whole: tuple[int, ...], values: Values, algebra: Algebra
+) -> Tree:
     """Where there is no such form, the subscripts stand on the whole."""
-    wide = [index for index, n in zip(indices, algebra.value(tree, values).shape, strict=False)]
-    return _Writer(values, algebra, indices).entry(tree, "".join(wide))
+    shape = algebra.value(tree, values).shape
+    # A row or a column may serve for a vector, and a vector for a matrix with one row.
+    long = iter(i for i, n in zip(indices, whole, strict=True) if n > 1)
+    at = indices if shape == whole else "".join(next(long, "1") if n > 1 else "1" for n in shape)
+    return _Writer(values, algebra, indices).entry(tree, at)
 
 
 @dataclass(frozen=True)
@@ -35,6 +40,8 @@ class _Writer:
                 return number(1)
             case "transpose" | "row" | "column" if axes == 1:
                 return self.entry(first, at[self.value(tree).shape[0] == 1])
+            case "flat" if axes == 2:
+                return self.entry(first, at + "1" if self.value(first).shape[1] == 1 else "1" + at)
             case "transpose":
                 return self.entry(first, at[::-1])
             case "outer":
@@ -55,7 +62,7 @@ class _Writer:
         return tree.head != "softmax" and self.value(tree).shape == self.value(*tree.operands).shape
 
     def _broadcast(self, tree: Tree, aligned: Array, at: str) -> str:
-        own = at[len(at) - aligned.ndim :]
+        own = at.rjust(2, "1")[2 - aligned.ndim :]
         if self.value(tree).ndim < aligned.ndim:
             return own[0]
         return "".join(i if n > 1 else "1" for i, n in zip(own, aligned.shape, strict=True))
@@ -76,6 +83,7 @@ class _Writer:
 
     def _product(self, tree: Apply, at: str) -> Tree:
         left, right = map(self.value, tree.operands)
+        at = at.rjust(self.value(tree).ndim, "1")
         if len(at) == 2 and 1 in (left.ndim, right.ndim):  # an outer product
             return self._entrywise(
                 "*", tree, [at[0] + "1" * (left.ndim - 1), "1" * (right.ndim - 1) + at[1]]

@@ -18,9 +18,11 @@ def at_subscript(cursor: Cursor, base: Tree) -> bool:
     if cursor.at("_"):
         return True
     is_array = isinstance(base, Name) and cursor.vocabulary.names.get(base.name)
-    if not (is_array or operands_of(base, "entry")) or not cursor.at("[") or cursor.peek().spaced:
+    if not (is_array or isinstance(base, Apply)) or not cursor.at("[") or cursor.peek().spaced:
         return False
-    return not any(token.text in ("<", "<=", ">", ">=") for token in cursor.bracket())
+    scalars = (name for name, axes in cursor.vocabulary.names.items() if not axes)
+    subscripts = {",", ":", *cursor.indices, *scalars}
+    return all(t.sort == "number" or t.text in subscripts for t in cursor.bracket()[1:-1])
 
 
 def subscripted(cursor: Cursor, base: Tree) -> Tree:
@@ -43,6 +45,7 @@ def _goes_on(cursor: Cursor) -> bool:
     """Whether a second index follows with no bracket round the two: W_jk, W_j,k."""
     following = cursor.peek(1 if cursor.at(",", "_") else 0)
     is_index = following.sort == "number" or following.text in cursor.indices
+    is_index |= cursor.vocabulary.names.get(following.text) == 0
     if is_index and not following.spaced:
         cursor.take(",", "_")
     return is_index and not following.spaced

@@ -34,7 +34,8 @@ _ARRAYS: Sequence[Respelling] = (
     (r"\b([fg])(?:' ?\^\{?[(\[](\d+)[)\]]\}?| ?\^\{[(\[](\d+)[)\]] ?'\})", r"\1\2\3'"),
     (r"\[ ?: ?, ?(?:None|newaxis) ?\]|\.reshape\(\(?-1, ?1\)?\)|\.unsqueeze\(-?1\)", ".column()"),
     (r"\[ ?(?:None|newaxis) ?(?:, ?: ?)?\]|\.reshape\(\(?1, ?-1\)?\)|\.unsqueeze\(0\)", ".row()"),
-    (r"\.(?:flatten|ravel|squeeze)\(\)|\.reshape\(-1\)|\blinalg\.|\\?limits\b", ""),
+    (r"\.(?:flatten|ravel|squeeze)\(\)|\.reshape\(-1\)", ".flat()"),
+    (r"\blinalg\.|\\?limits\b", ""),
     (r"(\w+)\.shape\[([01])\]", r"size(\1, axis=\2)"),
     (r"\|\|([^|]+)\|\|(?:_\{?[2F]\}?)?", r" norm(\1)"),
     (r"(?i)\b(?:the )?sum (?:over|on) (?:all )?(\w)\b(?: of\b|:)?", r"sum_\1 "),
@@ -44,6 +45,11 @@ _ARRAYS: Sequence[Respelling] = (
     (
         r"sum\(\[?(.+?) for (\w) in range\(((?:[^(),]|\([^()]*\))+)\)\]?\)",
         r"(sum_{\2=1}^{\3} (\1))",
+    ),
+    # Where the free index runs goes without saying.
+    (
+        r"(?m)(?:,? ?\bfor(?: all| each| every)?|,) \w ?(?:=|in) ?\{?1[ ,2]*(?:\.\.|to |[cl]?dots).*$",
+        "",
     ),
     (r"\b[cl]?dots\b|\.\.\.", " … "),
 )

@@ -13,12 +13,12 @@ _OPENING = re.compile(
 )
 _BETWEEN = r"[\s,;&+()\[\]*.]*(?:\band\b[\s(]*)?(?:(?:option|unit|layer|neuron) )?"
 _NOTHING = re.compile(r"(?i)(?:none|nothing|neither|no (?:unit|layer|neuron|option)s?)\b|[\]})∅]|$")
-_HEDGES = r"(?i)[\s,;)(.]*(?:/|\b(?:or|maybe|perhaps|possibly|probably)\b)[\s(]*"
+_HEDGES = r"(?i)[\s,;)(.]*(?:and )?(?:/|\b(?:or|maybe|perhaps|possibly|probably)\b)[\s(]*"
 
 
 def read_options(text: str, labels: Sequence[str], wordings: Sequence[str] = ()) -> frozenset[int]:
     """The positions of those picked, by their labels or by their own words."""
-    text = checked_plain(text)
+    text = checked_plain(re.sub(r"\*\*|(?<!\w)'(\w)'", r"\1", text))
     by_words = _by_wording(text, wordings)
     if by_words is not None and text.upper() not in labels:
         return by_words
@@ -59,7 +59,8 @@ def _spaced_out(text: str, labels: Sequence[str]) -> str:
             return ends[0]
         return ", ".join(labels[labels.index(ends[1].upper()) : labels.index(ends[2].upper()) + 1])
 
-    text = re.sub(r"^(\w{1,2})(?:-|\.\.+| to | through )(\w{1,2})\b", run, text)
+    text = re.sub(r"(?<=\w) \((?!or |maybe |perhaps )[a-z]{2}[^()]*\)(?= ?(?:,|;|and\b))", "", text)
+    text = re.sub(r"\b(\w{1,2})(?:-|\.\.+| to | through )(\w{1,2})\b", run, text)
     word = re.match(r"[A-Z]{2,}\b|[a-z]{2,}$", text)
     if word and set(word[0].upper()) <= set(labels) and len(set(word[0])) == len(word[0]):
         return ", ".join(word[0]) + text[word.end() :]

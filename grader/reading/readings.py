@@ -59,12 +59,20 @@ def readings(text: str, form: Form[V]) -> list[V]:
     return values
 
 
+_I = re.compile(r"[-+*@⊙] ?I\b|\bI ?[-+*@⊙]")  # the identity matrix, and not the student
+
+
 def cursor_for(text: str, vocabulary: Vocabulary, style: Style) -> Cursor:
     indices = _index_letters(text, vocabulary) if vocabulary.has_arrays else frozenset()
     own = {
         **(
             {"x": Token("symbol", "×", "x")}
             if vocabulary.names and vocabulary.variable != "z"
+            else {}
+        ),
+        **(
+            {"I": Token("function", "ind", "I")}
+            if vocabulary.has_arrays and _I.search(text)
             else {}
         ),
         **{letter: Token("name", letter, letter) for letter in indices},

@@ -86,7 +86,7 @@ FUNCTIONS: Mapping[str, str] = {
 OF_ARRAYS: Mapping[str, Iterable[int]] = {
     **dict.fromkeys(["sum", "mean", "prod", "std", "var", "norm", "size"], (1, 2)),
     **dict.fromkeys(["largest", "smallest", "argmax", "argmin", "softmax"], (1, 2)),
-    **dict.fromkeys(["diag", "trace", "eye", "ones", "ones_like", "row", "column"], (1,)),
+    **dict.fromkeys(["diag", "trace", "eye", "ones", "ones_like", "row", "column", "flat"], (1,)),
     **dict.fromkeys(["dot", "outer", "onehot"], (2,)),
     "concat": range(1, 10),
 }

@@ -108,7 +108,8 @@ class Expression(Answer):
             raise Unreadable("This part asks for the vectorised form, without subscripts.")
         bases = [entry[0] for node in nodes(tree) if (entry := operands_of(node, "entry"))]
         hides_sum = "@" in used or any(names_in(base) & {"+", "-", "⊙"} for base in bases)
-        if self.indices and ("each" not in used or hides_sum):
+        has_arrays = any(map(self.vocabulary.names.get, used))
+        if self.indices and has_arrays and ("each" not in used or hides_sum):
             raise Unreadable("This part asks for one entry, with subscripts and sums over them.")
 
     def sampled(self, tree: Tree, own: Mapping[str, Sampled] | None = None) -> Sampled:
@@ -160,7 +161,9 @@ class Expression(Answer):
     def _shown(self, value: Sampled) -> Tree:
         is_a_key = self.indices and not value.fault and not operands_of(value.tree, "each")
         if is_a_key and value.values[0].shape == self.shape:
-            return in_index_form(value.tree, self.indices, self.samples[0], self.algebra)
+            return in_index_form(
+                value.tree, self.indices, self.shape, self.samples[0], self.algebra
+            )
         return value.tree
 
     def text(self, value: Value) -> str:
