@@ -26,6 +26,12 @@ RESIDUAL = """kind: graph,
     given: {x: {shape: [3]}, W1: {shape: [4, 3]}, b1: {shape: [4]}, W2: {shape: [3, 4]},
             t: {shape: [3]}},
     equations: {z: W1 @ x + b1, h: relu(z), y: x + W2 @ h, L: sum((y - t)^2) / 2}"""
+BATCHED = """kind: graph,
+    given: {X: {shape: [m, d]}, W: {shape: [k, d]}, b: {shape: [k]},
+            T: {shape: [m, k], values: one_hot}},
+    equations: {Z: X @ W^T + b, Y: softmax(Z), L: -sum(T * log(Y)) / m}"""
+GATED = """kind: graph, given: {x: {shape: [4]}, U: {shape: [4, 4]}, V: {shape: [4, 4]}},
+    equations: {p: U x, q: V x, g: sigmoid(q), y: relu(p) * g}"""
 
 
 def one_question(keys):

@@ -49,6 +49,8 @@ def test_a_single_entry_is_marked_named_and_carried():
     assert statuses(marked(keys, **{"z1[1]": 0.5, "z2[2]": 1})) == "correct correct"
     parts = marked(keys, **{"z1[1]": 2.5, "z2[2]": -1})
     assert statuses(parts) == "wrong carried"
+    # With no bias z1 is [0, -1.5, 4], of which the student was asked for one entry.
+    assert statuses(marked(keys, **{"z1[1]": 0, "z2[2]": 3.5})) == "wrong carried"
     assert marked(keys, **{"z2[2]": 2})["z2[2]"].mistake == "sign-error"
 
 

@@ -1,14 +1,8 @@
 """Answers in symbols: gradients of a graph, the equations of a network, formulas and sizes."""
 
 import pytest
-from helpers import RESIDUAL, marked, statuses
+from helpers import BATCHED, GATED, RESIDUAL, marked, statuses
 
-BATCHED = """kind: graph,
-    given: {X: {shape: [m, d]}, W: {shape: [k, d]}, b: {shape: [k]},
-            T: {shape: [m, k], values: one_hot}},
-    equations: {Z: X @ W^T + b, Y: softmax(Z), L: -sum(T * log(Y)) / m}"""
-GATED = """kind: graph, given: {x: {shape: [4]}, U: {shape: [4, 4]}, V: {shape: [4, 4]}},
-    equations: {p: U x, q: V x, g: sigmoid(q), y: relu(p) * g}"""
 ROWS = """kind: graph, functions: [f], given: {x: {shape: [3]}, W: {shape: [3, 2]}},
     equations: {z: x W, h: f(z)}"""
 LAYER = "kind: forward, sizes: [3, 4, 5, 2], hidden: tanh, form: "
@@ -93,6 +87,7 @@ RIGHT = {
     (COLUMNS, "z1"): ["(n_h, m)", "n_h x m", "n_{h} × m", "nh x m"],
     (COLUMNS, "W1"): ["(n_h, n_x)", "n_h x n_x", "n_h rows and n_x columns"],
     (COLUMNS, "b1"): ["(n_h, 1)", "n_h"],
+    ("kind: shapes, sizes: [3, 4], examples: 8", "b1"): ["1 x 4", "(4,)"],
     (COLUMNS, "a2"): ["(1, m)", "1 x m"],
     (PRODUCT, "answer"): ["N n^2 + e", "e + nnN", "n²·N + e"],
     (LEAKY, "derivative"): ["1 if z > 0, α otherwise", "alpha + (1 - alpha)(z > 0)"],

@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from helpers import DATA, FORWARD, marked
+from helpers import BATCHED, DATA, FORWARD, GATED, RESIDUAL, marked
 
 QUESTIONS = {
     "shapes": "kind: shapes, sizes: [3, 5, 4, 2]",
@@ -11,6 +11,14 @@ QUESTIONS = {
     "net": "kind: architecture, edges: [[A, C], [B, C], [A, D], [C, D], [D, E]]",
     "loop": "kind: architecture, edges: [[A, C], [B, C], [C, D], [D, C], [D, E]]",
     "fwd": FORWARD,
+    "res": RESIDUAL,
+    "batch": BATCHED,
+    "gate": GATED,
+    "vec": "kind: forward, sizes: [3, 4, 5, 2], hidden: tanh, form: vectorised",
+    "idx": "kind: forward, sizes: [3, 4, 5, 2], hidden: tanh, form: indexed",
+    "sym": "kind: shapes, sizes: [D, H, K]",
+    "one": "kind: choice, shuffle: false, options: [p p, q q, r r, s s], answer: q q",
+    "several": "kind: choice, shuffle: false, options: [p p, q q, r r, s s], answer: [p p, r r]",
 }
 STATUSES = {
     "correct": {"correct"},
@@ -32,7 +40,7 @@ def status_of(case):
 
 
 @pytest.mark.parametrize("verdict", STATUSES)
-@pytest.mark.parametrize("name", ["derivatives.jsonl", "values.jsonl"])
+@pytest.mark.parametrize("name", ["derivatives.jsonl", "values.jsonl", "symbols.jsonl"])
 def test_each_answer_gets_its_verdict(name, verdict):
     chosen = [case for case in cases(name) if case["verdict"] == verdict]
     assert chosen

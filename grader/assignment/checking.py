@@ -79,7 +79,7 @@ def _faults(question: Question) -> Iterator[str]:
 
 def _warnings(question: Question) -> Iterator[str]:
     sheet, asked = question.worksheet(), [part.step for part in question.parts]
-    for flaw in flaws(sheet, asked):
+    for flaw in flaws(sheet, asked, question.given):
         # No other sizes would let a count reveal the transpose of a shape that is not asked.
         is_moot = flaw.step not in asked and isinstance(sheet[flaw.step].answer, Shape)
         if flaw.harm != Harm.COSTS_LATER_STEPS and not is_moot:

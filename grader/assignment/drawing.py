@@ -34,7 +34,7 @@ def _drawn(spec: QuestionSpec, random: Random) -> Question:
         return worksheet_for(kind_named(spec.source.kind), drawn.givens, spec.conventions, asked)
 
     draw = spec.source.drawer(random)
-    drawn = fairest(draw, worksheet, asked) if asked else draw()
+    drawn = fairest(draw, worksheet, asked, spec.given) if asked else draw()
     key = worksheet(drawn).key
     if lacking := [step for step in (*asked, *spec.given) if key[step] is None]:
         raise SpecError(f"{lacking[0]} has no finite value with these numbers and functions")

@@ -39,6 +39,12 @@ def _make_safe(element: Element) -> None:
 
 
 def _tidy(element: Element) -> None:
+    if element.tag == "msub":
+        base = element[0]
+        while base.tag == "mrow" and len(base) == 1:
+            base = base[0]
+        if base.tag == "msup":  # the subscript of {W^(2)}_j belongs under the superscript
+            element.tag, element[:] = "msubsup", [base[0], element[1], base[1]]
     if element.tag == "msup" and element[-1].text == "′":
         element.tag = "mrow"  # the character is raised already
     for i in range(len(element) - 1, 0, -1):

@@ -22,8 +22,6 @@ from reference.losses import loss_gradient
 
 # The slope of an activation, from its output.
 _SLOPES: dict[str, Rule] = {"sigmoid": lambda a: a * (1 - a), "tanh": lambda a: 1 - a**2}
-# With its own loss, each of these outputs has the gradient y - t at its input.
-_MATCHED = {("softmax", "cross_entropy"), ("sigmoid", "binary_cross_entropy")}
 
 _TOO_EARLY = mistakes.ACTIVATION_DERIVATIVE_OMITTED.saying(
     "This was passed back from the next layer's activation, before going through its derivative."
@@ -88,7 +86,7 @@ def _at_output(givens: Givens, conventions: Conventions) -> Step:
         hint = "This is off by a factor of 2. Differentiating the square brings one down."
         factor = 2 if conventions.squared_error == "half_sum" else 1 / 2
         wrong[mistakes.WRONG_LOSS_FACTOR.saying(hint)] = partial(scaled, factor * share)
-    elif (givens.activations[-1], givens.loss) in _MATCHED:
+    elif givens.has_matched_loss:
         wrong[mistakes.WRONG_GRADIENT] = lambda y, t: share * (y - t)
     if givens.examples > 2 or (givens.examples == 2 and givens.loss != "squared_error"):
         wrong[mistakes.WRONG_BATCH_LOSS] = partial(scaled, 1 if share < 1 else 1 / givens.examples)
@@ -155,7 +153,7 @@ def _at_pre_activation(m: int, givens: Givens, conventions: Conventions) -> Step
             ]
         elif name == "relu":
             also.append(Using((da, a), lambda da, a: da * (a > 0)))
-    if m == len(givens.weights) and (name, givens.loss) in _MATCHED:
+    if m == len(givens.weights) and givens.has_matched_loss:
         share = _share(givens, conventions)
         total = partial(np.sum, axis=-1, keepdims=True) if name == "softmax" else np.ones_like
         also.append(Using((a, "t"), lambda y, t: share * (y * total(t) - t)))

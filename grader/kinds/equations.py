@@ -110,9 +110,7 @@ class Equations:
             "cross_entropy": f"-sum({{t}} * log({y}))",
             "binary_cross_entropy": f"-sum({{t}} * log({y}) + (1 - {{t}}) * log(1 - {y}))",
         }[str(self.network.loss)]
-        return summed + "/{N}" * (
-            bool(self.network.examples) and self.conventions.batch_loss == "mean"
-        )
+        return self._over_batch(summed)
 
     @cached_property
     def graph(self) -> Graph:
@@ -135,6 +133,7 @@ class Equations:
         others = {"x": "a0", "X": "a0", "y": f"a{last}", "y_hat": f"a{last}", "yhat": f"a{last}"}
         others |= {"Y": f"a{last}", "T": "t", "alpha": "eta", "lr": "eta", "m": "N"}
         others |= {f"{s}{m}": f"D{m}" for m in (0, *self.layers) for s in "nD"}
+        others |= {f"w{m}": f"W{m}" for m in self.layers}
         others |= {"h": "a1"} if last == 2 else {}
         others |= {
             f"{s}{m}": f"{'a' if s in 'hH' else s.lower()}{m}" for m in self.layers for s in "hHAZ"
@@ -165,6 +164,15 @@ class Equations:
             latex[f"{ours}_new"] = rf"{{{symbol}}}_{{\text{{new}}}}"
         return {Name(name): Name(f"{{{latex[ours]}}}") for ours, name in self.names.items()}
 
+    def _shortened(self, step: Step, answer: Expression) -> Step:
+        """y - t is the key, and the way through the activation's derivative is another."""
+        rule = self._over_batch(f"({{a{self.layers[-1]}}} - {{t}})").format_map(self.names)
+        short = answer.sampled(self.graph.whole.read(rule))
+        return replace(step, rule=lambda *gradients: short, also=(step.rule,))
+
+    def _over_batch(self, rule: str) -> str:
+        return rule + "/{N}" * bool(self.network.examples and self.conventions.batch_loss == "mean")
+
     def steps(self) -> Iterator[Step]:
         graph, names = self.graph, self.names
         found = graph.forward
@@ -178,7 +186,9 @@ class Equations:
         gradients = [names[f"d{ours}"] for ours in backward]
         for ours in backward:
             answer = self._dressed(graph.expression(names[ours]), ours)
-            yield graph.whole.in_symbols(answer, graph.wrong(names[ours]), gradients)
+            step = graph.whole.in_symbols(answer, graph.wrong(names[ours]), gradients)
+            is_short = ours == backward[1] and self.network.has_matched_loss
+            yield self._shortened(step, answer) if is_short else step
         for ours in (f"{s}{m}" for m in self.layers for s in "Wb"):
             old, gradient, new = f"{{{ours}}}", f"{{d{ours}}}", names[f"{ours}_new"]
             found = graph.whole.with_equation(

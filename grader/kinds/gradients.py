@@ -69,7 +69,7 @@ class Backward:
                 return self._of_product(node, i, self._full(g, node))
             case "transpose" | "row" | "column" | "flat":
                 return (
-                    g if is_vector(self.graph.value(u)) else apply("transpose", self._full(g, node))
+                    g if is_vector(self.graph.value(u)) else self._transposed(self._full(g, node))
                 )
             case "sum":
                 return self._spread(g, node)
@@ -153,10 +153,16 @@ class Backward:
             return apply("@", apply("transpose", first), second)
         return apply("@", first, apply("transpose", second))
 
+    def _transposed(self, tree: Tree) -> Tree:
+        factors = operands_of(tree, "@")
+        if factors and not any(is_vector(self.graph.value(factor)) for factor in factors):
+            return apply("@", *map(self._transposed, factors[::-1]))
+        return (operands_of(tree, "transpose") or [apply("transpose", tree)])[0]
+
     def _turned(self, tree: Tree) -> Tree:
         if not self.with_transposes and not is_vector(self.graph.value(tree)):
             return tree
-        return (operands_of(tree, "transpose") or [apply("transpose", tree)])[0]
+        return self._transposed(tree)
 
     def _flat(self, tree: Tree) -> Tree:
         value, inner = self.graph.value(tree), operands_of(tree, "transpose", "row", "column")

@@ -58,6 +58,11 @@ class Givens(Struct, frozen=True):
         return [len(self.weights[0][0]), *map(len, self.biases)]
 
     @property
+    def has_matched_loss(self) -> bool:
+        """Whether the gradient at the last pre-activation is y - t."""
+        return _OUTPUT_FOR.get(self.loss) == self.activations[-1]
+
+    @property
     def examples(self) -> int:
         """In a batch. A lone example is none."""
         return len(self.input) if np.ndim(self.input) == 2 else 0

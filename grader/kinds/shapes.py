@@ -36,7 +36,7 @@ def draw(keys: Keys, conventions: Conventions, random: Random) -> Givens:
 
 
 def worksheet(givens: Givens, conventions: Conventions) -> Worksheet:
-    shapes = [step for m in range(1, len(givens.sizes)) for step in _layer(m, conventions)]
+    shapes = [step for m in range(1, len(givens.sizes)) for step in _layer(m, givens, conventions)]
     steps = [*shapes, *_signals(givens, conventions), LAYERS, HIDDEN_LAYERS, NEURONS, UNITS]
     names = tuple(dict.fromkeys(s for s in (*givens.sizes, givens.examples) if isinstance(s, str)))
     values = {"sizes": [*map(_size, givens.sizes)], "examples": _size(givens.examples or 1)}
@@ -73,7 +73,7 @@ def _signals(givens: Givens, conventions: Conventions) -> Iterator[Step]:
         yield Step(name, Shape(by_rows), uses, partial(shape, m), wrong, is_optional=True)
 
 
-def _layer(m: int, conventions: Conventions) -> Iterator[Step]:
+def _layer(m: int, givens: Givens, conventions: Conventions) -> Iterator[Step]:
     by_rows = conventions.weight_layout == "in_by_out"
     constant = int(conventions.bias == "folded")
 
@@ -93,10 +93,11 @@ def _layer(m: int, conventions: Conventions) -> Iterator[Step]:
         return
     senders = mistakes.WRONG_LAYER.saying("A bias belongs to the unit that receives, not sends.")
     wrong_b: dict[Mistake, Rule | Using] = {senders: lambda D: (D[m - 1],)}
-    if not by_rows:
+    may_be_a_row = by_rows or bool(givens.examples and conventions.batch == "rows")
+    if not may_be_a_row:
         row = mistakes.TRANSPOSED.saying("This is a row, but vectors are columns here.")
         wrong_b[row] = lambda D: (1, D[m]) if D[m] != 1 else None
-    yield Step(f"b{m}", Shape(vectors_are_rows=by_rows), ("sizes",), lambda D: (D[m],), wrong_b)
+    yield Step(f"b{m}", Shape(may_be_a_row), ("sizes",), lambda D: (D[m],), wrong_b)
 
 
 LAYERS = Step(

@@ -7,6 +7,7 @@ from grader.reading import cases, grammar, indices, lists, prose
 from grader.reading.cursor import RESTATES, Cursor
 from grader.reading.tokens import CLOSING, OPENING, Token
 from grader.reading.tree import (
+    EITHER_AXIS,
     IDENTITY,
     ONES,
     Name,
@@ -97,7 +98,9 @@ def _of_arrays(function: str, operands: list[Tree]) -> Tree | None:
     if 1 + len(rest) not in OF_ARRAYS.get(function, ()):
         return None
     if rest and OF_ARRAYS[function] == (1, 2):
-        (axis,) = operands_of(rest[0], "axis") or rest
+        if rest[0] == number(1) and not keeps_axis:
+            return apply(function, first, EITHER_AXIS)
+        (axis,) = operands_of(rest[0], "axis") or [number(1) if rest[0] == number(2) else rest[0]]
         if axis not in (number(0), number(1), _MINUS_ONE):
             raise Unreadable(f"The axis of {function} is 0 or 1. Over an index, write sum_k.")
         tree = apply(function, first, apply("axis", number(int(axis != number(0)))))

@@ -34,7 +34,7 @@ def conclusion(
     defining = [s for s in statements if _is_definition(s, statements)]
     definitions = dict(vocabulary.definitions)
     for statement in defining:
-        if not isinstance(statement.value, Unreadable):
+        if statement.left_side and not isinstance(statement.value, Unreadable):
             name, *brackets = statement.left_side
             parameter = brackets[1].text if brackets else vocabulary.variable
             definitions[name.text] = Definition(statement.value, parameter)

@@ -16,8 +16,8 @@ _RAISED = r"(?:\(\s*\w+\s*\)|\[\s*\w+\s*\])"
 # `plain` would drop these marks, which here tell one name or product from another.
 _MARKS: Sequence[Respelling] = (
     (rf"{_BOLD}\s*\{{\s*([^\W\d]\w*|\\[a-zA-Z]+)\s*\}}", r" \1"),
-    (rf"\\(?:wide)?hat{_ACCENTED}", lambda m: f" {(m[1] or m[2]).strip()}_hat "),
-    (rf"\\(?:wide)?tilde{_ACCENTED}", lambda m: f" {(m[1] or m[2]).strip()}_tilde "),
+    (rf"\\(?:wide)?hat{_ACCENTED}", lambda m: f" {(m[1] or m[2] or '').strip()}_hat "),
+    (rf"\\(?:wide)?tilde{_ACCENTED}", lambda m: f" {(m[1] or m[2] or '').strip()}_tilde "),
     (r"(\w)\u0302", r"\1_hat "),
     (r"(\w)\u0303", r"\1_tilde "),
     (r"(\w)[\u0304\u0305]", r"\\bar{\1}"),
@@ -27,7 +27,7 @@ _MARKS: Sequence[Respelling] = (
 
 _TRANSPOSES: Sequence[Respelling] = (
     (rf"\^\s*\{{\s*({_RAISED})\s*\^?\s*T\s*\}}|\^({_RAISED})T\b", r"^\1\2†"),
-    (r"\s*\^\s*(?:T|\{\s*T\s*\}|\(T\))|\.T\b|\.t\(\)", "†"),
+    (r"\s*\^\s*(?:T|\{\s*T\s*\}|\(T\))|\.T\b|\.t\(\)|\.'", "†"),
 )
 
 _ARRAYS: Sequence[Respelling] = (
@@ -38,6 +38,12 @@ _ARRAYS: Sequence[Respelling] = (
     (r"\blinalg\.|\\?limits\b", ""),
     (r"(\w+)\.shape\[([01])\]", r"size(\1, axis=\2)"),
     (r"\|\|([^|]+)\|\|(?:_\{?[2F]\}?)?", r" norm(\1)"),
+    (r"(?i)\b(?:the )?sum (?:of|over) (?:the |all )*rows of (\w+)", r"sum(\1, axis=0)"),
+    (r"(?i)\b(?:the )?sum (?:of|over) (?:the |all )*columns of (\w+)", r"sum(\1, axis=1)"),
+    (
+        r"(?i)\bsum (?:over|for|from) (\w) ?(?:=|from) ?(\d) ?(?:\.\.+|to) ?(\w+)(?: of\b|:)?",
+        r"sum_{\1=\2}^{\3} ",
+    ),
     (r"(?i)\b(?:the )?sum (?:over|on) (?:all )?(\w)\b(?: of\b|:)?", r"sum_\1 "),
     (r"\b(?:Sum|SUM|Sigma)(?=\s*[_(\[{])", "sum"),
     (r"sum\s*[(\[{]\s*(\w) ?= ?(\d) ?(?:\.\.+|to|:|,)([^()\[\]{}]+)[)\]}]", r"sum_{\1=\2}^{\3} "),
@@ -80,8 +86,17 @@ def _spellings(vocabulary: Vocabulary) -> Iterator[Respelling]:
         if tagged := re.fullmatch(r"([^\W\d_]+)(?:_?(\d+)|_([^\W_]+))", name):
             stem, tag = tagged[1], tagged[2] or tagged[3]
             yield _tagged(stem, tag, is_alone=stem not in vocabulary.names), rf"{name}\1"
+    if vocabulary.has_arrays:
+        yield _shape_remark(vocabulary), ""
     if vocabulary.differentiated:
         yield from _gradients(vocabulary)
+
+
+def _shape_remark(vocabulary: Vocabulary) -> str:
+    """A bracket at the end that holds only shapes, as in dy h^T (3 x 4)."""
+    size = "|".join([r"\d+", *(re.escape(n) for n, axes in vocabulary.names.items() if not axes)])
+    shape = rf"\(?(?:{size}) ?[x×] ?(?:{size})\)?"
+    return rf"(?m)(?<=[\w)†']) [(\[]{shape}(?:[ *=>-]*{shape}){{0,5}}[)\]]$"
 
 
 def _tagged(stem: str, tag: str, is_alone: bool) -> str:
@@ -112,5 +127,5 @@ def _gradients(vocabulary: Vocabulary) -> Iterator[Respelling]:
     yield rf"frac\s*\{{\s*d{loss}\s*\}}\s*\{{\s*d{name}{entry}\s*\}}", r" d\1\2"
     yield rf"(?<![^\W\d])d{loss}\s*[/_]?\s*d{name}(?![^\W_])", r" d\1"
     yield rf"\b(?:nabla|grad|delta)\s*_?\s*\{{{name}\s*\}}(?:{loss}\b)?", r" d\1"
-    yield rf"\b(?:nabla|grad|delta)_?{name}(?![^\W_])(?:{loss}\b)?", r" d\1"
+    yield rf"\b(?:nabla|grad|delta(?! ))_?{name}(?![^\W_])(?:{loss}\b)?", r" d\1"
     yield rf"\b({'|'.join(names)})(?:[_ -]?bar|[_.]grad)(?![^\W_])", r"d\1"

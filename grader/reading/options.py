@@ -27,7 +27,9 @@ def read_options(text: str, labels: Sequence[str], wordings: Sequence[str] = ())
         return frozenset(range(len(labels)))
     if _NOTHING.match(rest):
         return frozenset()
-    picked, rest = _labels(_spaced_out(rest, labels), labels)
+    listed, remark = _before_remark(_spaced_out(rest, labels))
+    picked, rest = _labels(listed, labels)
+    rest += remark
     if not picked:
         raise Unreadable(f"Answer with {', '.join(labels[:-1])} or {labels[-1]}.")
     hedge = re.match(_HEDGES, rest)
@@ -65,6 +67,12 @@ def _spaced_out(text: str, labels: Sequence[str]) -> str:
     if word and set(word[0].upper()) <= set(labels) and len(set(word[0])) == len(word[0]):
         return ", ".join(word[0]) + text[word.end() :]
     return text
+
+
+def _before_remark(text: str) -> tuple[str, str]:
+    """A bracket or a new sentence that holds words is a remark, though it start with a label."""
+    remark = re.search(r"(?: \(|\. )(?=[^().\n]*\b(?!and\b)[a-z]{2})", text)
+    return (text[: remark.start()], text[remark.start() :]) if remark else (text, "")
 
 
 def _labels(text: str, labels: Sequence[str]) -> tuple[set[int], str]:

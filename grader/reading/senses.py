@@ -15,7 +15,17 @@ from grader.reading.arrays import Algebra, Misfit, Values, is_vector
 from grader.reading.display import as_text
 from grader.reading.evaluate import Budget
 from grader.reading.indices import ALL
-from grader.reading.tree import BESIDE, IDENTITY, ONES, Apply, Name, Tree, apply, number
+from grader.reading.tree import (
+    BESIDE,
+    EITHER_AXIS,
+    IDENTITY,
+    ONES,
+    Apply,
+    Name,
+    Tree,
+    apply,
+    number,
+)
 from reference.arrays import Array
 
 _MOST_SENSES = 8
@@ -45,6 +55,8 @@ class _Search:
     def senses(self, tree: Tree, values: Values) -> list[Sense]:
         if tree == ALL:
             return [Sense(tree, np.zeros(()))]
+        if tree == EITHER_AXIS:
+            return [self._sense(apply("axis", number(axis)), values, 1 - axis) for axis in (1, 0)]
         if tree in (IDENTITY, ONES):
             return self._of_any_size("eye" if tree == IDENTITY else "ones", values)
         if not isinstance(tree, Apply):

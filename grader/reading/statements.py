@@ -197,7 +197,8 @@ def _links(cursor: Cursor, parse: Parse) -> Iterator[Link]:
 def _take_word_for_equals(cursor: Cursor, value: Tree | Unreadable) -> bool:
     if isinstance(value, Unreadable):
         return bool(cursor.take(*prose.LINKS, "be"))
-    return cursor.peek(-1).sort == "name" and bool(cursor.take("is", "be"))
+    is_call = cursor.peek(-4).sort == "function" and cursor.peek(-5).text in prose.DEFINES
+    return (cursor.peek(-1).sort == "name" or is_call) and bool(cursor.take("is", "be"))
 
 
 def _pass_units(cursor: Cursor) -> None:

@@ -50,11 +50,15 @@ def tokenize(text: str, declared: Mapping[str, Token], exact: Collection[str] = 
     for match in _TOKEN.finditer(text):
         if match["word"]:
             word, following = match["word"], text[match.end() :].lstrip(" ")[:1]
-            before = tokens[-1].text if tokens else "\n"
-            is_factor = before in _BEFORE_FACTOR or not (match["blank"] or before == "\n")
-            first, *rest = _of_exact_names(
-                word, is_factor or following in _BEFORE_FACTOR, lexicon, exact
-            ) or _word(word, following, lexicon)
+            before = tokens[-1] if tokens else END
+            is_joined = not match["blank"] and (before.sort == "number" or before.text in CLOSING)
+            is_factor = is_joined or before.text in _BESIDE_FACTOR or following in _BESIDE_FACTOR
+            named = _of_exact_names(word, is_factor, lexicon, exact)
+            spells_english = named and len(named) == len(word) > 2 and word.islower()
+            is_among_words = not is_factor and (before.sort == "word" or following.isalpha())
+            if not named or (spells_english and is_among_words):
+                named = _word(word, following, lexicon if not named else _LEXICON)
+            first, *rest = named
         else:
             typed = match["number"] or match["symbol"]
             first, rest = Token("number" if match["number"] else "symbol", typed, typed), []
@@ -70,7 +74,7 @@ _LEXICON = {
 }
 
 
-_BEFORE_FACTOR = ("+", "-", "*", "/", "×", "⊙", "@", "^", "†")
+_BESIDE_FACTOR = ("+", "-", "*", "/", "×", "⊙", "@", "^", "†")
 
 
 def _of_exact_names(
@@ -90,6 +94,9 @@ def _of_exact_names(
 def _split(word: str, lexicon: Mapping[str, Token], names: list[str]) -> list[Token] | None:
     if not word:
         return []
+    if pair := re.fullmatch(r"_([a-z])(\d)", word):  # W_j1
+        index = [lexicon[pair[1]], Token("number", pair[2], pair[2])] if pair[1] in names else None
+        return index and [Token("symbol", "_", "_"), *index]
     if word in lexicon and lexicon[word].sort != "number":
         return [lexicon[word]]
     if mark := re.match(r"'|_(\d*)", word):

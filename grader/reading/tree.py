@@ -38,6 +38,8 @@ COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
 UNDEFINED = Name("undefined")
 # Among arrays, until the shapes say more: a product with no sign, I, and a vector of ones.
 BESIDE = " "
+# In sum(M, 1), NumPy means the axis 1 and MATLAB the axis 0.
+EITHER_AXIS = Apply("axis", (Number(Fraction(1)), Number(Fraction(0))))
 IDENTITY, ONES = Name("𝐈"), Name("𝟏")
 
 

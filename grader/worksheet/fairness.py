@@ -34,7 +34,10 @@ class Flaw:
 
 
 def fairest(
-    draw: Callable[[], G], worksheet: Callable[[G], Worksheet], asked: Collection[str]
+    draw: Callable[[], G],
+    worksheet: Callable[[G], Worksheet],
+    asked: Collection[str],
+    given: Collection[str] = (),
 ) -> G:
     """The first draw with no flaw, or the least flawed of a bounded number."""
     first = [draw() for _ in range(6)]
@@ -45,7 +48,7 @@ def fairest(
     tries = max(2, min(_MOST_TRIES, _MOST_EFFORT // effort))
     best, least = first[0], math.inf
     for givens in islice(chain(first, iter(draw, None)), tries):
-        harm = _total(flaws(worksheet(givens), asked), enough=least)
+        harm = _total(flaws(worksheet(givens), asked, given), enough=least)
         if harm < least:
             best, least = givens, harm
         if not least:
@@ -61,8 +64,13 @@ def _total(found: Iterable[Flaw], enough: float) -> float:
     return total
 
 
-def flaws(sheet: Worksheet, asked: Collection[str]) -> Iterator[Flaw]:
+def flaws(sheet: Worksheet, asked: Collection[str], given: Collection[str] = ()) -> Iterator[Flaw]:
     """Lazily and the cheapest to find first, so that a poor draw is soon dropped."""
+    if given:
+        shown = {name: sheet.key[name] for name in given}
+        sheet = Worksheet(
+            {**sheet.givens, **shown}, [s for s in sheet.steps if s.name not in given]
+        )
     parts = [step for step in sheet.steps if step.name in asked and not step.judge]
     if not parts:
         return

@@ -9,6 +9,7 @@ import numpy as np
 
 from grader.errors import PastLimit
 from grader.worksheet.answers import Value
+from grader.worksheet.reshaping import base_name
 from grader.worksheet.steps import Slip, Step, Values, Worksheet, slips
 
 
@@ -63,6 +64,8 @@ class _Case:
     def judgement(self) -> Judgement:
         """Of an answer that is not right."""
         right = self.right
+        if self._follows_a_named_slip():
+            return Judgement(self.given, "carried", right, 1)
         # The longest run of the student's own values that fits best is the one they worked from.
         basis = max(self._own_bases(), key=self._share, default=None)
         if basis is None:
@@ -77,6 +80,18 @@ class _Case:
             return Judgement(self.given, "wrong", right, was_trivial=True, is_hollow=is_hollow)
         nearest = basis if carried >= right else self.accepted
         return self._wrong(right, 0 if is_trivial else carried, nearest)
+
+    def _follows_a_named_slip(self) -> bool:
+        """A slip that has cost its mark may lie in a step that was not asked, or not in full."""
+        unseen = {s.name for s in self.sheet.leading_to([self.step.name], self.own)}
+        unseen -= {self.step.name, base_name(self.step.name)}
+        named = (judgement.slip for judgement in self.earlier.values() if judgement.slip)
+        hidden = (Slip(s.mistake, tuple(unseen & set(map(base_name, s.steps)))) for s in named)
+        answer = self.step.answer
+        if not answer.carries or not any(s.steps and self._gives(self.own, s) for s in hidden):
+            return False
+        idle = answer.idle(self.sheet.inputs(self.step.name, {}))
+        return not any(answer.share(self.given, [each]) == 1 for each in idle)
 
     def _wrong(self, right: float, carried: float, nearest: Values) -> Judgement:
         slip = self._slip()
