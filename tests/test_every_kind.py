@@ -12,13 +12,14 @@ from grader.assignment.submission import mark
 from grader.kinds import BUILT_IN, mistakes
 from grader.reading.answer_file import split_answers
 from grader.reading.tree import Name, apply, number
-from grader.worksheet.answers import Count, Prose, Shape, Word, YesNo
+from grader.worksheet.counts import Count, Shape
 from grader.worksheet.expression import Expression
 from grader.worksheet.formula import Formula
 from grader.worksheet.numbers import Numbers
 from grader.worksheet.record import Record
 from grader.worksheet.selection import Selection
 from grader.worksheet.steps import slips
+from grader.worksheet.words import Prose, Word, YesNo
 from reference.activations import ELEMENTWISE
 
 OTHER_CONVENTIONS = "conventions: {notation: square, weight_layout: in_by_out, bias: folded}"

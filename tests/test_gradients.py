@@ -11,8 +11,8 @@ from helpers import marked, one_question, result_of, start, statuses, submit, va
 
 from grader.assignment.checking import key_text
 from grader.errors import SpecError
+from grader.kinds.backward_pass import Graph
 from grader.kinds.computation import computation
-from grader.kinds.graph import Graph
 from grader.kinds.kind import Conventions
 from reference import MLP
 

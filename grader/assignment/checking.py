@@ -14,7 +14,7 @@ from grader.assignment.spec import Spec, load_spec
 from grader.assignment.submission import mark
 from grader.assignment.variant import Question, new_variant
 from grader.reading.answer_file import split_answers
-from grader.worksheet.answers import Shape
+from grader.worksheet.counts import Shape
 from grader.worksheet.fairness import Flaw, Harm, flaws
 from grader.worksheet.reshaping import base_name
 
@@ -93,5 +93,5 @@ def _in_words(flaw: Flaw) -> str:
     if not flaw.slip:
         return f"{step} can be had with no work: zero, or a copy of an earlier value, passes"
     if flaw.harm == Harm.UNNAMED:
-        return f"at {step}, the mistake {flaw.slip.mistake.name} gives what another does, so is not named"
+        return f"at {step}, {flaw.slip.mistake.name} looks like another mistake, so gets no name"
     return f"these numbers hide the mistake {flaw.slip.mistake.name} at {step}: it loses no marks"

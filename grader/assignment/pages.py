@@ -11,7 +11,8 @@ from grader.assignment import diagram, plot, typesetting
 from grader.assignment.shown import Shown
 from grader.assignment.variant import Variant
 from grader.kinds import calculus
-from grader.reading.display import array_as_latex, as_latex, decimal, name_as_latex, with_values
+from grader.reading.display import decimal
+from grader.reading.latex import array_as_latex, as_latex, name_as_latex, with_values
 from grader.reading.symbolic import definition
 from grader.result import Result, points
 from grader.worksheet.marking import Mark
@@ -57,6 +58,7 @@ def _environment() -> jinja2.Environment:
     environment.filters |= {
         "markdown": typesetting.markdown,
         "inline_markdown": typesetting.inline_markdown,
+        "with_maths": typesetting.with_maths,
         "mathml": typesetting.mathml,
         "points": points,
         "decimal": decimal,

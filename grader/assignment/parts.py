@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from typing import Annotated, Any, cast
 
 from msgspec import Meta, Struct, field
@@ -42,7 +43,7 @@ def worksheet_for(
     if not forms or not kind.in_symbols:
         return sheet
     in_symbols = in_form(kind.in_symbols(givens, conventions), forms)
-    return Worksheet(sheet.givens, [*sheet.steps, *in_symbols])
+    return replace(sheet, steps=[*sheet.steps, *in_symbols])
 
 
 def parts_of(

@@ -12,7 +12,7 @@ import numpy as np
 from grader.assignment.variant import Question
 from grader.kinds import BUILT_IN, kind_named
 from grader.kinds.notation import Notation
-from grader.reading.display import array_as_latex
+from grader.reading.latex import array_as_latex
 from grader.worksheet.expression import Expression
 from grader.worksheet.marking import Mark
 from grader.worksheet.reshaping import base_name

@@ -54,7 +54,7 @@ class Source:
         return Drawn(givens, wording)
 
     def drawer(self, random: Random) -> Callable[[], Drawn]:
-        """Each call gives a draw that meets the spec's requirements: a new one, while tries last."""
+        """Each call gives a draw that meets the requirements: a new one, while tries last."""
         settled, found = choices.drawer(self.keys, random), list[Drawn]()
         tries = iter(range(_MOST_UNFIT))
 

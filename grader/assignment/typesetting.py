@@ -1,6 +1,7 @@
 """Markdown with $maths$ to HTML with MathML, which browsers show with no script and no network."""
 
 import html
+import re
 from functools import cache
 from typing import Any
 from xml.etree.ElementTree import Element, tostring
@@ -17,6 +18,12 @@ def markdown(text: str) -> Markup:
 
 def inline_markdown(text: str) -> Markup:
     return Markup(_renderer().renderInline(text.strip()))
+
+
+def with_maths(text: str) -> Markup:
+    """Plain text but for its $maths$. A message may quote an answer, so it is never Markdown."""
+    pieces = re.split(r"\$([^$]+)\$", text)
+    return Markup().join(mathml(piece) if i % 2 else piece for i, piece in enumerate(pieces))
 
 
 def mathml(latex: str, *, is_block: bool = False) -> Markup:

@@ -12,8 +12,10 @@ from grader.kinds import mistakes
 from grader.kinds.kind import Conventions, Kind
 from grader.kinds.neuron import equation
 from grader.reading.words import UNDEFINED
-from grader.worksheet.answers import Count, Value, YesNo
+from grader.worksheet.answers import Value
+from grader.worksheet.counts import Count
 from grader.worksheet.steps import Mistake, Rule, Step, Worksheet
+from grader.worksheet.words import YesNo
 from reference.network import Edge, Network
 
 Unit = Annotated[str, Meta(pattern=r"^\w{1,12}$")]

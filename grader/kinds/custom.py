@@ -16,9 +16,11 @@ from grader.kinds.graph import Equations
 from grader.kinds.kind import Conventions, Kind
 from grader.kinds.symbols import Given, Identifier, Symbol, as_symbols
 from grader.reading.tree import Name, Tree, is_condition, variables_in
-from grader.worksheet.answers import Answer, Count, Shape, Value, YesNo
+from grader.worksheet.answers import Answer, Value
+from grader.worksheet.counts import Count, Shape
 from grader.worksheet.selection import Selection
 from grader.worksheet.steps import Mistake, Step, Using, Worksheet
+from grader.worksheet.words import YesNo
 from reference.arrays import Array
 
 MistakeName = Annotated[str, Meta(pattern=r"^[\w-]{1,60}$")]
@@ -87,7 +89,7 @@ def worksheet(givens: Keys, conventions: Conventions) -> Worksheet:
             steps.append(_step(found, name, givens, conventions))
             if rule.type == "set" and any(name in variables_in(t) for t in found.trees.values()):
                 raise SpecError("no later step can use a set. Put its rule under equations")
-    return Worksheet({**found.values, "": found}, steps)
+    return Worksheet(found.values, steps, found)
 
 
 def _step(found: Computation, name: str, keys: Keys, conventions: Conventions) -> Step:

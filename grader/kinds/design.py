@@ -149,7 +149,8 @@ class Design:
         given = self.behaviour.run(layers, x[None, :])[1][0]
         shown = array_as_text(given, self.conventions.places + 1)
         needs = "stand for" if self.behaviour.decides(wanted) else "be"
-        return f"On the input {array_as_text(x, 9)} the output is {shown}, but must {needs} {array_as_text(goal, 9)}."
+        at, right = array_as_text(x, 9), array_as_text(goal, 9)
+        return f"On the input {at} the output is {shown}, but must {needs} {right}."
 
     @property
     def rule(self) -> str:
@@ -159,9 +160,15 @@ class Design:
             )
             return f"Any weights pass that give the right output on every input{within}."
         if self.keys.output == "softmax":
-            return "Any weights pass that make the right class's output the largest, with no tie. The first unit is class 0."
+            return (
+                "Any weights pass that make the right class's output the largest, with no tie. "
+                "The first unit is class 0."
+            )
         middle = 0.5 if self.keys.output == "sigmoid" else 0
-        return f"Any weights pass that put the output above {middle} where it should be 1, and below {middle} elsewhere."
+        return (
+            f"Any weights pass that put the output above {middle} where it should be 1, "
+            f"and below {middle} elsewhere."
+        )
 
     def typed(self, layers: Sequence[Layer]) -> dict[str, Array]:
         """As the handout lays them out."""
@@ -238,9 +245,8 @@ def worksheet(givens: Keys, conventions: Conventions) -> Worksheet:
         return typed if design.judge(typed).mistake == mistake else None
 
     wrong = {mistake: partial(spoilt, mistake) for mistake in _UNDOING}
-    return Worksheet(
-        {"": design}, [Step("weights", design.answer, (), example, wrong, judge=design.judge)]
-    )
+    step = Step("weights", design.answer, (), example, wrong, judge=design.judge)
+    return Worksheet({}, [step], design)
 
 
 KIND = Kind(Keys, Keys, draw, worksheet)

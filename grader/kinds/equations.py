@@ -7,8 +7,8 @@ from functools import cached_property
 
 from grader.errors import SpecError
 from grader.kinds import mistakes
+from grader.kinds.backward_pass import Graph
 from grader.kinds.computation import Computation, computation
-from grader.kinds.graph import Graph
 from grader.kinds.kind import Conventions
 from grader.kinds.notation import Notation
 from grader.kinds.perceptron import Givens

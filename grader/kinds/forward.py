@@ -12,7 +12,8 @@ from grader.kinds import mistakes
 from grader.kinds.equations import in_symbols
 from grader.kinds.kind import Conventions, Kind
 from grader.kinds.perceptron import Givens, Keys, draw
-from grader.worksheet.answers import Count, Counts, Value
+from grader.worksheet.answers import Value
+from grader.worksheet.counts import Count, Counts
 from grader.worksheet.numbers import Numbers
 from grader.worksheet.reshaping import transposed
 from grader.worksheet.steps import Mistake, Rule, Step, Using, Worksheet
@@ -129,7 +130,11 @@ def _predicted_class(givens: Givens) -> Step:
         return tuple(classes.tolist()) if givens.examples else int(classes)
 
     answer = Counts() if givens.examples else Count()
-    return Step("class", answer, (f"a{len(givens.weights)}",), predicted, is_optional=True)
+    wrong: WrongRules = {}
+    if givens.sizes[-1] > 1 and not givens.examples:
+        # Any other number is also some class, so only a 0 shows how the student counted.
+        wrong[mistakes.COUNTED_FROM_ZERO] = lambda y: 0 if predicted(y) == 1 else None
+    return Step("class", answer, (f"a{len(givens.weights)}",), predicted, wrong, is_optional=True)
 
 
 def _of_batch(loss: Step, conventions: Conventions) -> Step:

@@ -39,7 +39,7 @@ class Backward:
     with_sums: bool = True
 
     def terms(self, tree: Tree, upstream: Tree, name: str) -> Iterator[Tree]:
-        """One for each place where the name occurs. `upstream` may be one number for all entries."""
+        """One for each place where the name occurs. `upstream` may be one number for all."""
         if tree == Name(name):
             yield upstream
         elif isinstance(tree, Apply) and not is_condition(tree) and tree.head not in _FLAT:
@@ -51,7 +51,7 @@ class Backward:
                     )
 
     def _shaped_like(self, g: Tree, node: Tree) -> Tree:
-        """Each rule may take it that a gradient is one number, or has the very shape of its node."""
+        """So that each rule may take a gradient to be one number, or of its node's own shape."""
         has, needs = self.graph.value(g), self.graph.value(node)
         if has.shape == needs.shape or not has.ndim or has.size > needs.size:
             return g

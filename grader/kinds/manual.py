@@ -6,8 +6,8 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from grader.kinds.kind import Conventions, Kind
-from grader.worksheet.answers import Prose
 from grader.worksheet.steps import Step, Worksheet
+from grader.worksheet.words import Prose
 
 
 class Keys(Struct, frozen=True):

@@ -8,6 +8,7 @@ import numpy as np
 from msgspec import Meta, Struct
 
 from grader.errors import SpecError
+from grader.kinds.easy_numbers import INPUTS, drawn_layer, some
 from grader.kinds.kind import Conventions
 from reference.activations import ActivationName, activation
 from reference.arrays import Array
@@ -84,11 +85,11 @@ def draw(keys: Keys, conventions: Conventions, random: Random) -> Givens:
             return data[key]
         return np.array([one() for _ in range(*batch)]) if batch else one()
 
-    x = examples("input", lambda: _some(_INPUTS, sizes[0], random))
+    x = examples("input", lambda: some(INPUTS, sizes[0], random))
     a, layers = x, []
     for m, name in enumerate(names):
         W, b = weights[m] if weights else None, biases[m] if biases else None
-        layers.append(_layer(a, sizes[m + 1], name, W, b, is_first=m == 0, random=random))
+        layers.append(drawn_layer(a, sizes[m + 1], name, W, b, is_first=m == 0, random=random))
         a = activation(name, conventions.threshold_at_zero)(
             pre_activation(layers[m][0], a, layers[m][1])
         )
@@ -201,54 +202,8 @@ def _activations(keys: Keys, depth: int) -> list[ActivationName]:
     return [*hidden, keys.output or _OUTPUT_FOR.get(keys.loss, "identity")]
 
 
-# Numbers for working by hand. Halves in later weights would add a digit with each layer.
-_INPUTS = (-2, -1, 1, 2, 3)
-_FIRST_WEIGHTS = (-2, -1, -1, -0.5, 0, 0.5, 1, 1, 2)
-_LATER_WEIGHTS = (-2, -1, -1, 0, 1, 1, 2)
-_BIASES = (-2, -1.5, -1, -0.5, 0.5, 1, 1.5, 2)
-_SATURATING = ("sigmoid", "tanh", "softmax")
-_TRIES = 40
-
-
-def _some(choices: Sequence[float], count: int, random: Random) -> Array:
-    return _vector([random.choice(choices) for _ in range(count)])
-
-
-def _layer(
-    a: Array,
-    units: int,
-    name: str,
-    W: Array | None,
-    b: Array | None,
-    *,
-    is_first: bool,
-    random: Random,
-) -> tuple[Array, Array]:
-    """Unit by unit, with z of both signs, never at a kink, and small enough to tell apart."""
-    signs = [random.choice((1, 1, -1)) for _ in range(units)]
-    anchors = random.sample(range(units), 2) if units > 1 else []
-    for j, sign in zip(anchors, (1, -1), strict=False):
-        signs[j] = sign
-    largest = 2.5 if name in _SATURATING else 4
-    choices = _FIRST_WEIGHTS if is_first else _LATER_WEIGHTS
-    rows, biases = [], []
-    for j in range(units):
-        for _ in range(_TRIES):
-            row = _some(choices, a.shape[-1], random) if W is None else W[j]
-            bias = random.choice(_BIASES) if b is None else b[j]
-            # At a ReLU, a slip with the bias must not make z all of one sign, and a a mere copy.
-            least = abs(bias) if name == "relu" and j in anchors else 0
-            first, *others = np.ravel(a @ row)
-            are_clear = all(0.2 < abs(other + bias) <= 2 * largest for other in others)
-            if 0.2 < signs[j] * (first + bias) <= largest and abs(first) > least and are_clear:
-                break
-        rows.append(row)
-        biases.append(bias)
-    return np.array(rows), _vector(biases)
-
-
 def _target(keys: Keys, output: str, outputs: int, random: Random) -> Array:
     if keys.loss == "cross_entropy" or output == "softmax":
         return _vector(np.eye(outputs)[random.randrange(outputs)].tolist())
     is_probability = keys.loss == "binary_cross_entropy" or output in ("sigmoid", "threshold")
-    return _some((0, 1) if is_probability else (-1, 1, 2), outputs, random)
+    return some((0, 1) if is_probability else (-1, 1, 2), outputs, random)

@@ -11,9 +11,11 @@ from grader.errors import SpecError
 from grader.kinds import mistakes
 from grader.kinds.kind import Conventions, Kind
 from grader.reading.vocabulary import FUNCTIONS
-from grader.worksheet.answers import LayerSizes, Value, Word
+from grader.worksheet.answers import Value
+from grader.worksheet.counts import LayerSizes
 from grader.worksheet.record import Record
 from grader.worksheet.steps import Mistake, Rule, Step, Using, Verdict, Worksheet
+from grader.worksheet.words import Word
 from reference.activations import ACTIVATIONS
 
 Size = Annotated[int, Meta(ge=1, le=10**6)]

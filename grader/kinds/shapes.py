@@ -13,7 +13,8 @@ from msgspec import Meta, Struct
 from grader.kinds import mistakes
 from grader.kinds.kind import Conventions, Kind
 from grader.reading.symbolic import symbol
-from grader.worksheet.answers import Count, Shape, Value
+from grader.worksheet.answers import Value
+from grader.worksheet.counts import Count, Shape
 from grader.worksheet.steps import Mistake, Rule, Step, Using, Worksheet
 
 Size = Annotated[int, Meta(ge=1, le=10**6)] | Annotated[str, Meta(pattern=r"^[^\W\d_]\w{0,23}$")]

@@ -10,7 +10,8 @@ from grader.reading.cases import cases_or_value
 from grader.reading.conclusion import checked
 from grader.reading.cursor import Cursor, Style
 from grader.reading.indices import free_indices
-from grader.reading.readings import Form, V, checked_plain, cursor_for, readings
+from grader.reading.lexicon import cursor_for
+from grader.reading.readings import Form, V, checked_plain, readings
 from grader.reading.senses import Sense, senses
 from grader.reading.tree import Apply, Name, Tree, apply, operands_of, rewrite
 from grader.reading.vocabulary import Vocabulary

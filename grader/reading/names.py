@@ -54,7 +54,8 @@ _ARRAYS: Sequence[Respelling] = (
     ),
     # Where the free index runs goes without saying.
     (
-        r"(?m)(?:,? ?\bfor(?: all| each| every)?|,) \w ?(?:=|in) ?\{?1[ ,2]*(?:\.\.|to |[cl]?dots).*$",
+        r"(?m)(?:,? ?\bfor(?: all| each| every)?|,) \w ?(?:=|in) ?"
+        r"\{?1[ ,2]*(?:\.\.|to |[cl]?dots).*$",
         "",
     ),
     (r"\b[cl]?dots\b|\.\.\.", " … "),

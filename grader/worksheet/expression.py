@@ -10,10 +10,11 @@ import numpy as np
 from grader.errors import Unreadable
 from grader.reading.arrays import Algebra, Misfit, Values, fitted
 from grader.reading.cursor import RESTATES
-from grader.reading.display import as_latex, as_text
+from grader.reading.display import as_text
 from grader.reading.evaluate import Budget
 from grader.reading.expressions import left_indices, read_expression, with_indices_bound
 from grader.reading.index_form import in_index_form
+from grader.reading.latex import as_latex
 from grader.reading.senses import Sense, senses
 from grader.reading.tree import Name, Tree, names_in, nodes, operands_of, substitute, variables_in
 from grader.reading.vocabulary import Vocabulary

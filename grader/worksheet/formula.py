@@ -7,8 +7,9 @@ import mpmath
 
 from grader.errors import Unreadable
 from grader.reading.comparison import Difference, check_size, difference, has_values
-from grader.reading.display import as_latex, as_text, decimal
+from grader.reading.display import as_text, decimal
 from grader.reading.expressions import read_expression
+from grader.reading.latex import as_latex
 from grader.reading.lines import Line, Variable, lines
 from grader.reading.tree import Name, Tree, names_in, operands_of, rewrite, substitute
 from grader.reading.vocabulary import Vocabulary

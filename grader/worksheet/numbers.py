@@ -9,7 +9,8 @@ from itertools import islice, product
 import numpy as np
 from numpy.typing import NDArray
 
-from grader.reading.display import array_as_latex, array_as_text, decimal
+from grader.reading.display import array_as_text, decimal
+from grader.reading.latex import array_as_latex
 from grader.reading.numbers import read_numbers
 from grader.worksheet.answers import Answer, Value
 from reference.arrays import Array

@@ -73,7 +73,7 @@ def with_entries(sheet: Worksheet, asked: Collection[str]) -> Worksheet:
             steps += [*entries, _patched(step, entries)]
         else:
             steps += [step, *(_looked_up(entry, step) for entry in entries)]
-    return Worksheet(sheet.givens, steps)
+    return replace(sheet, steps=steps)
 
 
 def _entry(step: Step, name: str) -> Step:

@@ -88,6 +88,7 @@ class Slip:
 class Worksheet:
     givens: Values
     steps: Sequence[Step]  # each after those that it uses
+    subject: object = None  # whatever else the kind's template needs
 
     def __getitem__(self, name: str) -> Step:
         return self._by_name[name]
