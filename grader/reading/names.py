@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from grader.reading.respelling import Respelling, respell
 from grader.reading.spelling import plain
@@ -32,8 +33,9 @@ _TRANSPOSES: Sequence[Respelling] = (
 
 _ARRAYS: Sequence[Respelling] = (
     (r"\b([fg])(?:' ?\^\{?[(\[](\d+)[)\]]\}?| ?\^\{[(\[](\d+)[)\]] ?'\})", r"\1\2\3'"),
-    (r"\[ ?: ?, ?(?:None|newaxis) ?\]|\.reshape\(\(?-1, ?1\)?\)|\.unsqueeze\(-?1\)", ".column()"),
-    (r"\[ ?(?:None|newaxis) ?(?:, ?: ?)?\]|\.reshape\(\(?1, ?-1\)?\)|\.unsqueeze\(0\)", ".row()"),
+    (r"(\.reshape|\.view)\((\()?(-?1), ?(-?1)(?(2)\))\)", r"\1(\3,\4)"),
+    (r"\[ ?: ?, ?(?:None|newaxis) ?\]|\.(?:reshape|view)\(-1,1\)|\.unsqueeze\(-?1\)", ".column()"),
+    (r"\[ ?(?:None|newaxis) ?(?:, ?: ?)?\]|\.(?:reshape|view)\(1,-1\)|\.unsqueeze\(0\)", ".row()"),
     (r"\.(?:flatten|ravel|squeeze)\(\)|\.reshape\(-1\)", ".flat()"),
     (r"\blinalg\.|\\?limits\b", ""),
     (r"(\w+)\.shape\[([01])\]", r"size(\1, axis=\2)"),
@@ -44,6 +46,8 @@ _ARRAYS: Sequence[Respelling] = (
         r"(?i)\bsum (?:over|for|from) (\w) ?(?:=|from) ?(\d) ?(?:\.\.+|to) ?(\w+)(?: of\b|:)?",
         r"sum_{\1=\2}^{\3} ",
     ),
+    (r"(?i)\b(?:the )?sum of (\w+) (?:over|along) (?:axis|dim)[ =]*([01])", r"sum(\1, axis=\2)"),
+    (r"(?<=[a-zA-Z]{2}) '(?= ?\()", "'"),
     (r"(?i)\b(?:the )?sum (?:over|on) (?:all )?(\w)\b(?: of\b|:)?", r"sum_\1 "),
     (r"\b(?:Sum|SUM|Sigma)(?=\s*[_(\[{])", "sum"),
     (r"sum\s*[(\[{]\s*(\w) ?= ?(\d) ?(?:\.\.+|to|:|,)([^()\[\]{}]+)[)\]}]", r"sum_{\1=\2}^{\3} "),
@@ -89,15 +93,38 @@ def _spellings(vocabulary: Vocabulary) -> Iterator[Respelling]:
             yield _tagged(stem, tag, is_alone=stem not in vocabulary.names), rf"{name}\1"
     if vocabulary.has_arrays:
         yield _shape_remark(vocabulary), ""
+        yield from _subscripts(vocabulary)
     if vocabulary.differentiated:
         yield from _gradients(vocabulary)
 
 
 def _shape_remark(vocabulary: Vocabulary) -> str:
-    """A bracket at the end that holds only shapes, as in dy h^T (3 x 4)."""
+    """A bracket at the end that is about shapes, as in dy h^T (3 x 4)."""
     size = "|".join([r"\d+", *(re.escape(n) for n, axes in vocabulary.names.items() if not axes)])
     shape = rf"\(?(?:{size}) ?[x×] ?(?:{size})\)?"
-    return rf"(?m)(?<=[\w)†']) [(\[]{shape}(?:[ *=>-]*{shape}){{0,5}}[)\]]$"
+    remark = rf"{shape}(?:[ *=>-]*{shape}){{0,5}}|\d+ ?[x×] ?\d+\b[^()\n]*"
+    return rf"(?m)(?<=[\w)†'])\s[(\[](?:{remark})[)\]]$"
+
+
+def _subscripts(vocabulary: Vocabulary) -> Iterator[Respelling]:
+    """MATLAB's W(j,k), and einsum."""
+    spare = [letter for letter in "ijklpqrsuv" if letter not in vocabulary.names]
+    arrays = "|".join(re.escape(name) for name, axes in vocabulary.names.items() if axes)
+    index = f"[{''.join(spare)}]"
+    if arrays and len(spare) > 3:
+        yield rf"\b({arrays})\(({index}|(?:{index}|\d), ?(?:{index}|\d))\)", r"\1[\2]"
+        yield r"einsum\('?([a-z, ]{1,12})-> ?([a-z]{0,2})'?,([\w, ]+)\)", partial(_einsum, spare)
+
+
+def _einsum(spare: Sequence[str], call: re.Match[str]) -> str:
+    subscripts, operands = (call[i].replace(" ", "").split(",") for i in (1, 3))
+    letters = dict(zip(dict.fromkeys(call[2] + "".join(subscripts)), spare, strict=False))
+    sums = "".join(f"sum_{new} " for old, new in letters.items() if old not in call[2])
+    factors = (
+        f"{name}[{','.join(letters.get(old, old) for old in olds)}]"
+        for name, olds in zip(operands, subscripts, strict=False)
+    )
+    return f"({sums}{' '.join(factors)})"
 
 
 def _tagged(stem: str, tag: str, is_alone: bool) -> str:

@@ -13,7 +13,7 @@ _OPENING = re.compile(
 )
 _BETWEEN = r"[\s,;&+()\[\]*.]*(?:\band\b[\s(]*)?(?:(?:option|unit|layer|neuron) )?"
 _NOTHING = re.compile(r"(?i)(?:none|nothing|neither|no (?:unit|layer|neuron|option)s?)\b|[\]})∅]|$")
-_HEDGES = r"(?i)[\s,;)(.]*(?:and )?(?:/|\b(?:or|maybe|perhaps|possibly|probably)\b)[\s(]*"
+_HEDGES = r"(?i)[\s,;)(.]*(?:and )?(?:/|\b(?:or|either|maybe|perhaps|possibly|probably)\b)[\s(]*"
 
 
 def read_options(text: str, labels: Sequence[str], wordings: Sequence[str] = ()) -> frozenset[int]:

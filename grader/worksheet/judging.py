@@ -165,7 +165,9 @@ class _Case:
         """A name is a claim, so there is none unless one mistake alone gives this value."""
         unanswered = self.sheet.leading_to([self.step.name], self.own)
         bases = {tuple(basis): basis for basis in (self.own, self.accepted, {})}.values()
-        fitting = [s for s in slips(unanswered) if any(self._gives(b, s) for b in bases)]
+        # What fits the student's own earlier values is likelier than what ignores them.
+        fits = ([s for s in slips(unanswered) if self._gives(basis, s)] for basis in bases)
+        fitting = next(filter(None, fits), [])
         return fitting[0] if len({slip.mistake.name for slip in fitting}) == 1 else None
 
     def _gives(self, basis: Values, slip: Slip) -> bool:
