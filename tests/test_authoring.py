@@ -104,6 +104,8 @@ def test_check_warns_of_what_fixed_numbers_hide(tmp_path):
     assert run.exit_code == 0
     assert "hide the mistake transposed at z1" in run.stdout
     assert checked(tmp_path, keys.format(3)).stdout == "q: the key earns 100% on 1 variant\n"
+    too_long = checked(tmp_path, "kind: backprop, sizes: [50, 50], ask: dW1")
+    assert (too_long.exit_code, "at most 5,000 characters" in too_long.stdout) == (2, True)
     assert "transposed at W2" in checked(tmp_path, "kind: shapes, sizes: [3, 4, 4, 2]").stdout
 
 

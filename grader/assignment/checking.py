@@ -18,7 +18,7 @@ from grader.worksheet.counts import Shape
 from grader.worksheet.fairness import Flaw, Harm, flaws
 from grader.worksheet.reshaping import base_name
 
-_ALIKE = 3  # draws after which a question that has given one variant alone is taken as fixed
+_ALIKE = 6  # draws after which a question that has given one variant alone is taken as fixed
 
 
 @dataclass(frozen=True)
@@ -32,27 +32,28 @@ class Finding:
 @reporting_file_errors()
 def check(source: Path, draws: int) -> list[Finding]:
     spec = load_spec(bank.locate(source))
-    return [_finding(_variants(spec, i, draws)) for i in range(len(spec.questions))]
+    return [_finding(spec, i, draws) for i in range(len(spec.questions))]
 
 
-def _variants(spec: Spec, i: int, draws: int) -> list[Question]:
-    found: dict[bytes, Question] = {}
+def _finding(spec: Spec, i: int, draws: int) -> Finding:
+    warnings: Counter[str] = Counter()
+    for count, question in enumerate(_variants(spec, i, draws), 1):
+        if faults := tuple(dict.fromkeys(_faults(question))):
+            return Finding(question.id, count, faults, ())
+        warnings.update(dict.fromkeys(_warnings(question), 1))
+    where = " (in {} of {} variants)" * (count > 1)
+    said = tuple(words + where.format(times, count) for words, times in warnings.items())
+    return Finding(question.id, count, (), said)
+
+
+def _variants(spec: Spec, i: int, draws: int) -> Iterator[Question]:
+    seen: list[Question] = []
     for seed in range(draws):
-        question = draw_question(spec, i, "", seed)
-        found.setdefault(msgspec.json.encode(question), question)
-        if len(found) == 1 and seed == _ALIKE and not spec.questions[i].source.has_choices:
-            break
-    return list(found.values())
-
-
-def _finding(variants: list[Question]) -> Finding:
-    def tallied(said: Counter[str]) -> tuple[str, ...]:
-        where = " (in {} of {} variants)" * (len(variants) > 1)
-        return tuple(words + where.format(count, len(variants)) for words, count in said.items())
-
-    faults = Counter(words for each in variants for words in dict.fromkeys(_faults(each)))
-    warnings = Counter(words for each in variants for words in dict.fromkeys(_warnings(each)))
-    return Finding(variants[0].id, len(variants), tallied(faults), tallied(warnings))
+        if len(seen) == 1 and seed == _ALIKE and not spec.questions[i].source.has_choices:
+            return
+        if (question := draw_question(spec, i, "", seed)) not in seen:
+            seen.append(question)
+            yield question
 
 
 def key_text(question: Question, rounding: bool = False) -> str:
@@ -72,7 +73,8 @@ def _faults(question: Question) -> Iterator[str]:
         result, marks = mark(variant, split_answers(text, variant.answer_ids))
         for part in result.parts:
             if part.status not in ("correct", "pending", "missing"):
-                yield f"the key for {part.id} is marked {part.status}. {part.message}"
+                reason = part.message.partition(" The answer is")[0]
+                yield f"the key for {part.id} is marked {part.status}. {reason}"
     pages.questions(variant)
     pages.feedback(variant, result, marks)
 

@@ -102,9 +102,9 @@ def check(spec: Path, draws: int) -> None:
     with _reporting_bad_input():
         findings = checking.check(spec, draws)
     for finding in findings:
-        verdict = "the key fails" if finding.faults else "the key earns 100%"
         variants = f"{finding.variants} variant{'s' * (finding.variants > 1)}"
-        click.echo(f"{finding.question}: {verdict} on {variants}")
+        verdict = "the key fails" if finding.faults else f"the key earns 100% on {variants}"
+        click.echo(f"{finding.question}: {verdict}")
         for heading, lines in (("Error", finding.faults), ("Warning", finding.warnings)):
             for line in lines:
                 click.echo(printable(f"  {heading}: {line}"))
