@@ -10,5 +10,5 @@ questions:
     hidden: sigmoid
     output: sigmoid
     loss: binary_cross_entropy
-    ask: [dz2, dW2, db2, dz1, dW1, db1]
+    ask: [da2, dz2, dW2, db2, da1, dz1, dW1, db1]
     form: expression

@@ -9,5 +9,5 @@ questions:
     hidden: identity
     output: identity
     loss: squared_error
-    ask: [dz2, dW2, dz1, dW1, db1]
+    ask: [da2, dz2, dW2, da1, dz1, dW1]
     form: expression

@@ -8,5 +8,5 @@ questions:
     sizes: [3, 4, 2]
     hidden: {one_of: [sigmoid, tanh]}
     loss: cross_entropy
-    ask: [dz2, dW2, db2, da1, dz1, dW1]
+    ask: [da2, dz2, dW2, db2, da1, dz1, dW1]
     form: expression

@@ -10,6 +10,7 @@ questions:
     given:
       y: {one_of: [0.1, 0.2, 0.3, 0.4, 0.6, 0.7, 0.8, 0.9], shape: [3]}
       t: {one_of: [[1, 0, 1], [0, 1, 1], [1, 0, 0], [0, 1, 0]]}
+    require: std(losses) > 0.2
     steps:
       losses:
         rule: -(t * log(y) + (1 - t) * log(1 - y))

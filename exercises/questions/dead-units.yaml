@@ -14,6 +14,7 @@ questions:
       b: {one_of: [-3, -2, -1, 1, 2], shape: [4]}
     require:
       - Z != 0
+      - norm(X[1,:] - X[2,:]) * norm(X[2,:] - X[3,:]) * norm(X[1,:] - X[3,:]) > 0
       - sum(max(Z, axis=0) < 0) >= 1
       - sum(max(Z, axis=0) < 0) <= 2
       - sum(min(Z, axis=0) < 0) > sum(max(Z, axis=0) < 0)
@@ -25,7 +26,7 @@ questions:
       dead:
         rule: max(Z, axis=0) < 0
         type: set
-        label: The dead units, numbered from 1
+        label: Which units are dead, counting from 1?
         mistakes:
           inactive-taken-for-dead:
             rule: min(Z, axis=0) < 0

@@ -25,12 +25,12 @@ questions:
           mask-inverted: {rule: (1 - m) * h / (1 - p), hint: A 1 in the mask keeps its unit.}
         explanation: A unit is kept with probability $1 - p$, so dividing by that restores its mean.
       z_train:
-        rule: dot(w, h_drop)
+        rule: w^T h_drop
         label: The next unit's pre-activation on this pass
       z_test:
-        rule: dot(w, h)
+        rule: w^T h
         label: Its pre-activation for the same $h$ at test time
         mistakes:
-          rescaled-twice: {rule: '(1 - p) dot(w, h)', hint: The rescaling was done in training. None is needed now.}
+          rescaled-twice: {rule: '(1 - p) w^T h', hint: The rescaling was done in training. None is needed now.}
           dropout-at-test: {rule: z_train, hint: No unit is dropped at test time.}
         explanation: At test time every unit is kept, and nothing is rescaled.

@@ -24,7 +24,7 @@ questions:
       layers:
         rule: '[1, 2, 3, 4, 5] < L'
         type: set
-        label: The numbers of the layers that the loop runs
+        label: Which layers does the loop run?
         mistakes:
           range-end-included:
             rule: '[1, 2, 3, 4, 5] <= L'
@@ -33,7 +33,7 @@ questions:
       length:
         rule: h
         type: count
-        label: The length of the vector that is returned
+        label: How long is the vector that is returned?
         mistakes:
           range-end-included: {rule: k, hint: This is what the code should return. Does it reach the output layer?}
         explanation: The output layer never runs, so the last hidden layer's activations are returned.

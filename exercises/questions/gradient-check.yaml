@@ -22,5 +22,5 @@ questions:
           exact-derivative: {rule: 3 c w^2, hint: This is the exact derivative. The estimate differs a little.}
       error:
         rule: abs(g - estimate) / (abs(g) + abs(estimate))
-        label: The relative error $|g - d| / (|g| + |d|)$, where $d$ is your estimate
+        label: The relative error $\frac{\lvert g - d \rvert}{\lvert g \rvert + \lvert d \rvert}$, where $d$ is your estimate
         explanation: A right gradient would give an error near 0, so the program has a bug.

@@ -15,13 +15,13 @@ questions:
       inputs:
         rule: 3 r c
         type: count
-        label: The number of input units
+        label: How many input units are there?
         mistakes:
           channels-omitted: {rule: r c, hint: A pixel of a colour image is more than one feature.}
         explanation: The image is flattened, and each of the three values of each pixel gets a unit.
       parameters:
         rule: h * inputs + h
         type: count
-        label: The number of weights and biases in the first hidden layer
+        label: How many weights and biases does the first hidden layer have?
         mistakes: {biases-not-counted: h * inputs, biases-miscounted: h * inputs + 1}
         explanation: Each hidden unit has a weight for every input, and one bias.

@@ -30,6 +30,6 @@ questions:
         mistakes:
           wrong-count: {rule: x_sum / 3, hint: 'Divide by the length of the sentence, repeats included.'}
       score:
-        rule: dot(w, x_mean) + b
+        rule: w^T x_mean + b
         label: The score of the averaged vector
-        mistakes: {bias-omitted: 'dot(w, x_mean)'}
+        mistakes: {bias-omitted: 'w^T x_mean'}

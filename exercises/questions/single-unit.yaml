@@ -12,9 +12,9 @@ questions:
     require: ['abs(z) > 0.25', 'abs(z) < 2']
     steps:
       z:
-        rule: dot(w, x) + b
+        rule: w^T x + b
         label: Its pre-activation $z$
-        mistakes: {bias-omitted: 'dot(w, x)'}
+        mistakes: {bias-omitted: 'w^T x'}
       y_sigmoid:
         rule: sigmoid(z)
         label: Its output, if the activation is the sigmoid

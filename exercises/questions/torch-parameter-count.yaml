@@ -22,7 +22,7 @@ questions:
       parameters:
         rule: d h + h + h h + h k + k
         type: count
-        label: The number of trainable parameters
+        label: How many trainable parameters does it have?
         mistakes:
           biases-not-counted:
             rule: d h + h h + h k

@@ -23,9 +23,9 @@ questions:
       depth:
         rule: floor(p log(10) / log(4)) + 1
         type: count
-        label: The fewest sigmoid units on a path for which the product is sure to have vanished
+        label: What is the fewest sigmoid units on a path that make the product sure to vanish?
         mistakes:
           rounded-down:
             rule: floor(p log(10) / log(4))
             hint: With this many units the product can still be just above the limit.
-        explanation: For $m$ units, $4^{-m} < 10^{ -{{p}} }$ means $m > {{p}} \ln 10 / \ln 4$.
+        explanation: For $m$ units, $4^{-m} < 10^{ -{{p}} }$ means $m > {{p}} \, \ln(10) / \ln(4)$.
