@@ -182,3 +182,9 @@ def test_a_kind_from_another_package(tmp_path):
     result = json.loads(python("-m", "grader", "submit", "work", "--json", **there).stdout)
     assert result["parts"][0]["mistake"] == "weight-grown"
     assert "not installed" in grade("submit", tmp_path / "work").stderr
+
+
+@pytest.mark.parametrize("name", ["design-min-max", "run-xor-network"])
+def test_the_bank_follows_the_conventions_of_the_spec_that_uses_it(tmp_path, name):
+    others = "{weight_layout: in_by_out, bias: folded, batch: columns}"
+    assert checked(tmp_path, f"use: {name}, conventions: {others}").exit_code == 0

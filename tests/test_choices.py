@@ -14,7 +14,11 @@ DEAD = "kind: custom, given: {z: [-1, 2, -3, -4]}, steps: {answer: {rule: z < 0,
     [
         (ONE, "correct", ["B", "b", "(b)", "B.", "B) ReLU", "relu", "option B", "the answer is B"]),
         (ONE, "correct", ["B, because a sigmoid saturates", "B (not C)", "**B**", "b is right"]),
-        (ONE, "correct", ["B, a ramp", "B\nA is wrong, as it saturates", "I think B", "['B']"]),
+        (
+            ONE,
+            "correct",
+            ["B, a ramp", "B\nA is wrong, as it saturates", "I think B", "the ReLU", "['B']"],
+        ),
         (ONE, "wrong", ["A", "tanh", "A line", "a, since B dies"]),
         (ONE, "unreadable", ["B or C", "B, C", "B/C", "B, maybe C", "E", "all", "2", "not B"]),
         (
@@ -28,6 +32,8 @@ DEAD = "kind: custom, given: {z: [-1, 2, -3, -4]}, steps: {answer: {rule: z < 0,
         (SEVERAL, "wrong", ["A, B\nC"]),
         (SEVERAL, "unreadable", ["A, B or C", "A, B, F", "A, B and maybe C"]),
         (DEAD, "correct", ["1, 3, 4", "{1, 3, 4}", "units 1, 3 and 4", "[4 3 1]", "1, 3-4"]),
+        (DEAD, "correct", ["the first, third and fourth", "1, 3, ..., 4"]),
+        (DEAD, "wrong", ["1, ..., 4"]),
         (DEAD, "wrong", ["1, 3", "none", "1-4", "[]"]),
     ],
 )

@@ -18,7 +18,7 @@ LEAKY = "kind: derivative, function: 'max(alpha z, z)', parameters: {alpha: [0, 
 BY_SIGMOID = "kind: formula, variables: [z], answer: 2 sigmoid(2z) - 1, without: [tanh, exp]"
 
 RIGHT = {
-    (RESIDUAL, "dy"): ["y - t", "(y-t)", "dL/dy = y − t", "x + W2 h - t", "dL * (y - t)"],
+    (RESIDUAL, "dy"): ["y - t", "(y-t)", "dL/dy = y − t", "x + W2 h - t", "dL * (y - t)", "ŷ - t"],
     (RESIDUAL, "dW2"): [
         *["dy h^T", "np.outer(dy, h)", "dy @ h.T", "dy * h'", "dy·hᵀ", "dy ⊗ h", "dyh^T"],
         *["dy[:, None] * h", "dy.reshape(-1, 1) @ h.reshape(1, -1)", "h[None, :] * dy[:, None]"],
@@ -66,13 +66,23 @@ RIGHT = {
         *["sum over k of W2[j,k] a1[k] + b2[j]", "sum(W2_jk * a1_k) + b2_j"],
         *["sum(k=1..n1) W2_jk a1_k + b2_j", "z2_i = sum_j W2_ij a1_j + b2_i for i = 1..5"],
     ],
+    (LAYER + "indexed", "z1"): ["W1[j,1] x1 + W1[j,2] x2 + W1[j,3] x3 + b1[j]"],
+    ("kind: custom, given: {k: 3}, steps: {n: {rule: k, type: count}}", "n"): [
+        "hidden unit 3",
+        "the third",
+    ],
+    ("kind: custom, steps: {t: 'onehot(3, 10)'}", "t"): ["[0, 0, 1, 0, ..., 0]"],
     (LAYER + "indexed", "a2"): ["tanh(z2_j)", "f(sum_k W2_jk a1_k + b2_j)"],
     (NETWORK, "dz2"): ["a2 - t", "y - t", "ŷ - t", r"\hat{y} - t", "softmax(z2) - t"],
     (NETWORK, "dz1"): ["da1 * a1 * (1 - a1)", "(W2^T δ^(2)) ⊙ σ'(z1)", "W2.T @ dz2 * g'(z1)"],
     (NETWORK, "W1_new"): ["W1 - eta dW1", "W1 − η ∂L/∂W1", "W1 - alpha * dz1 x^T"],
     (LOGITS, "dz"): [
         *["ŷ - t", "softmax(z) - t", "y_hat_i - 1 if i = c, y_hat_i otherwise"],
-        *["y_hat_i - delta_ic", "y_hat - onehot(c, K)"],
+        *[
+            "y_hat_j - 1 if t_j = 1, y_hat_j otherwise",
+            "y_hat_i - delta_ic",
+            "y_hat - onehot(c, K)",
+        ],
     ],
     (NEURON, "equation"): [
         *[

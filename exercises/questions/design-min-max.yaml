@@ -4,7 +4,6 @@ feedback: solution
 questions:
   - id: q1
     kind: design
-    conventions: {weight_layout: out_by_in, bias: separate}
     domain: {x1: [-5, 5], x2: [-5, 5]}
     sizes: [2, 4, 2]
     hidden: relu

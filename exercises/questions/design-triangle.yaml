@@ -4,7 +4,6 @@ feedback: solution
 questions:
   - id: q1
     kind: design
-    conventions: {weight_layout: out_by_in, bias: separate}
     prompt: >-
       The points labelled 1 lie inside a triangle, and those labelled 0 lie around it. Sketch them first.
     sizes: [2, 3, 1]

@@ -4,7 +4,6 @@ feedback: solution
 questions:
   - id: q1
     kind: forward
-    conventions: {weight_layout: out_by_in, bias: separate}
     prompt: This network is said to compute XOR. Test it on all four inputs.
     hidden: relu
     output: identity

@@ -73,10 +73,16 @@ def _lent(name: str, file: Path, depth: int) -> Entry:
     with document.locating_errors():
         lent = entry_of(questions[id] if id else listed[0], path, depth + 1)
         own = [mapping(each.get("conventions", {}), "conventions") for each in (top, lent.keys)]
+    others = lent.keys.get("one_of")
+    versions = (
+        [lent.keys, *(v for v in others if isinstance(v, dict))]
+        if isinstance(others, list)
+        else [lent.keys]
+    )
     conventions = {**own[0], **own[1]}
     layouts = {
         name: conventions.get(name, default)
         for name, (default, keys) in _LAYOUTS.items()
-        if not lent.keys.keys().isdisjoint(keys)
+        if any(key in version for version in versions for key in keys)
     }
     return Entry({key: v for key, v in lent.keys.items() if key != "id"}, layouts | lent.layouts)

@@ -80,7 +80,7 @@ def _faults(question: Question) -> Iterator[str]:
 
 
 def _warnings(question: Question) -> Iterator[str]:
-    sheet, asked = question.worksheet(), [part.step for part in question.parts]
+    sheet, asked = question.worksheet(), [p.step for p in question.parts if ":" not in p.step]
     for flaw in flaws(sheet, asked, question.given):
         # No other sizes would let a count reveal the transpose of a shape that is not asked.
         is_moot = flaw.step not in asked and isinstance(sheet[flaw.step].answer, Shape)

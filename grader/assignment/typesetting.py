@@ -21,9 +21,13 @@ def inline_markdown(text: str) -> Markup:
 
 
 def with_maths(text: str) -> Markup:
-    """Plain text but for its $maths$. A message may quote an answer, so it is never Markdown."""
-    pieces = re.split(r"\$([^$]+)\$", text)
-    return Markup().join(mathml(piece) if i % 2 else piece for i, piece in enumerate(pieces))
+    """Plain text but for its $maths$ and `code`. A message may quote an answer."""
+    pieces = re.split(r"(\$[^$]+\$|`[^`]+`)", text)
+    return Markup().join(_set_apart(piece) if i % 2 else piece for i, piece in enumerate(pieces))
+
+
+def _set_apart(piece: str) -> Markup:
+    return mathml(piece[1:-1]) if piece[0] == "$" else Markup("<code>{}</code>").format(piece[1:-1])
 
 
 def mathml(latex: str, *, is_block: bool = False) -> Markup:

@@ -110,7 +110,11 @@ class Graph:
         losses = [] if self.has_upstream else [self.output]
         losses += [other for other in ("L", "J", "E", "C", "loss", "Loss") if other not in taken]
         deltas = {f"delta{n[1:]}": f"d{n}" for n in nodes if n[0] in "zZ" and n[1:].isdigit()}
-        vocabulary = replace(self.whole.vocabulary, differentiated=tuple(losses), aliases=deltas)
+        vocabulary = replace(
+            self.whole.vocabulary,
+            differentiated=tuple(losses),
+            aliases={**self.whole.vocabulary.aliases, **deltas},
+        )
         return self.whole.expression(f"d{name}", usable, vocabulary)
 
 

@@ -78,7 +78,12 @@ class Computation:
     @cached_property
     def vocabulary(self) -> Vocabulary:
         axes = {name: np.ndim(value) for name, value in self.samples[0].items()}
-        return Vocabulary(SEVERAL, names=axes, functions=self.functions, has_arrays=True)
+        # Where the target is t, y is the prediction, which many students know with a hat.
+        is_prediction = "y" in axes and "y_hat" not in axes and "t" in axes
+        aliases = {"y_hat": "y", "yhat": "y"} if is_prediction else {}
+        return Vocabulary(
+            SEVERAL, names=axes, aliases=aliases, functions=self.functions, has_arrays=True
+        )
 
     @property
     def heads(self) -> set[str]:

@@ -132,7 +132,7 @@ _TYPES: Mapping[str, Callable[[int], tuple[Answer, Callable[[Array], Value]]]] =
     "yes_no": lambda n: (YesNo(""), lambda array: bool(array[0])),
     "shape": lambda n: (Shape(), lambda array: tuple(map(round, array.tolist()))),
     "set": lambda n: (
-        Selection([str(i + 1) for i in range(n)]),
+        Selection([str(i + 1) for i in range(n)], carries=True),
         lambda array: frozenset(np.flatnonzero(array).tolist()),
     ),
 }

@@ -199,7 +199,8 @@ class Design:
         sizes = self.behaviour.sizes
         blank = [(np.zeros((n, senders)), np.zeros(n)) for senders, n in itertools.pairwise(sizes)]
         types = {
-            name: Numbers(a.shape, self.conventions.places) for name, a in self.typed(blank).items()
+            name: Numbers(a.shape, self.conventions.places, may_be_one_zero=True)
+            for name, a in self.typed(blank).items()
         }
         return Record(types, self.rule)
 

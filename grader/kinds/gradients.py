@@ -57,6 +57,8 @@ class Backward:
             return g
         if has.size < needs.size:
             return apply("sum", g) if has.size == 1 else self._full(g, node)
+        if has.ndim == needs.ndim == 2:
+            return self._transposed(g)
         if needs.ndim < 2:
             return apply("flat", g)
         return apply("column" if needs.shape[1] == 1 else "row", g)
@@ -65,7 +67,7 @@ class Backward:
         """The gradient at operand i."""
         u = node.operands[0]
         match node.head:
-            case "@" | "outer":
+            case "@" | "dot" | "outer":
                 return self._of_product(node, i, self._full(g, node))
             case "transpose" | "row" | "column" | "flat":
                 return (
@@ -155,9 +157,12 @@ class Backward:
 
     def _transposed(self, tree: Tree) -> Tree:
         factors = operands_of(tree, "@")
-        if factors and not any(is_vector(self.graph.value(factor)) for factor in factors):
+        if factors and all(self.graph.value(factor).ndim == 2 for factor in factors):
             return apply("@", *map(self._transposed, factors[::-1]))
-        return (operands_of(tree, "transpose") or [apply("transpose", tree)])[0]
+        inner = operands_of(tree, "transpose")
+        return (
+            inner[0] if inner and self.graph.value(inner[0]).ndim == 2 else apply("transpose", tree)
+        )
 
     def _turned(self, tree: Tree) -> Tree:
         if not self.with_transposes and not is_vector(self.graph.value(tree)):
@@ -257,6 +262,8 @@ def _with_exp(node: Tree) -> Tree:
 
 def total(terms: list[Tree]) -> Tree:
     tree, *rest = terms or [_ZERO]
+    while not rest and (inner := operands_of(tree, "row", "column", "flat")):
+        (tree,) = inner  # the caller gives the total its shape
     for term in rest:
         negated = operands_of(term, "neg")
         tree = apply("-", tree, *negated) if negated else apply("+", tree, term)

@@ -167,7 +167,7 @@ class Algebra:
         match head:
             case "axis":
                 return first
-            case "@":
+            case "@" | "dot":
                 return _matrix_product(*operands)
             case "transpose" if first.ndim == 1:
                 return first[:, None] if self.vectors_are_rows else first[None, :]

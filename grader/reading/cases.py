@@ -175,6 +175,7 @@ def _comparison(cursor: Cursor) -> Tree | None:
     # In "1 - y^2, y = tanh(z)" the comma is followed by a definition.
     # In "0 for z < 0 and f'(z) = 1 for z > 0" the "and" is followed by the next piece.
     is_label = cursor.peek().sort in ("name", "function")
+    is_label = is_label and cursor.peek(-1).text not in ("if", "when")
     may_equate = not is_label or cursor.at(cursor.variable or "", "abs", *cursor.indices)
     tree = grammar.comparison(cursor, also=("=",) if may_equate else ())
     return tree if is_condition(tree) else None

@@ -46,7 +46,7 @@ class _Writer:
                 return self.entry(first, at[::-1])
             case "outer":
                 return self._entrywise("*", tree, [at[0], at[1]])
-            case "@":
+            case "@" | "dot":
                 return self._product(tree, at)
             case "sum" if len(tree.operands) == 1 or axes == 1:
                 return self._summed(first, "", axes, 0)

@@ -94,6 +94,8 @@ def _array_latex(tree: Apply) -> str:
     match tree.head:
         case "transpose":
             return rf"{{{_latex(first, ATOM)}}}^{{\top}}"
+        case "dot":
+            return rf"({_latex(first, ATOM)} \cdot {_latex(rest[0], ATOM)})"
         case "entry":
             return f"{{{_latex(first, ATOM)}}}_{{{','.join(map(as_latex, rest))}}}"
         case "sum_over":

@@ -37,7 +37,8 @@ def _index_letters(text: str, vocabulary: Vocabulary) -> frozenset[str]:
     for name in sorted([*vocabulary.names, *vocabulary.aliases], key=len, reverse=True):
         text = text.replace(name, "N") if len(name) > 1 else text
     found = re.findall(
-        r"_ ?[{(]([\w, :]{1,12})[=})]|_([a-z]{1,2}(?:,[a-z])?)|\[([\w, :]{1,9})\]", text
+        r"_ ?[{(]([\w, :]{1,12})[=})]|_(?!hat|bar|new)([a-z]{1,2}(?:,[a-z])?)|\[([\w, :]{1,9})\]",
+        text,
     )
     letters = {letter for groups in found for letter in re.findall("[a-z]", "".join(groups))}
     return frozenset(letters - {*vocabulary.names, *vocabulary.aliases, *vocabulary.functions})

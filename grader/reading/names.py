@@ -107,10 +107,16 @@ def _shape_remark(vocabulary: Vocabulary) -> str:
 
 
 def _subscripts(vocabulary: Vocabulary) -> Iterator[Respelling]:
-    """MATLAB's W(j,k), and einsum."""
+    """x1, MATLAB's W(j,k), and einsum."""
     spare = [letter for letter in "ijklpqrsuv" if letter not in vocabulary.names]
     arrays = "|".join(re.escape(name) for name, axes in vocabulary.names.items() if axes)
     index = f"[{''.join(spare)}]"
+    for name, axes in vocabulary.names.items():
+        if axes == 1 and name.isalpha():
+            taken = "".join(
+                n[len(name) :] for n in (*vocabulary.names, *vocabulary.aliases) if n[:-1] == name
+            )
+            yield rf"\b{name}(?![{taken}_])(\d)\b", rf"{name}_\1"  # x1 is an entry of x
     if arrays and len(spare) > 3:
         yield rf"\b({arrays})\(({index}|(?:{index}|\d), ?(?:{index}|\d))\)", r"\1[\2]"
         yield r"einsum\('?([a-z, ]{1,12})-> ?([a-z]{0,2})'?,([\w, ]+)\)", partial(_einsum, spare)

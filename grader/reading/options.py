@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from grader.errors import Unreadable
 from grader.reading.conclusion import HEDGE
 from grader.reading.readings import checked_plain
+from grader.reading.tallies import in_digits
 
 _OPENING = re.compile(
     r"(?i)^(?:[\s*({\[]|(?:the|my) |(?:correct |right |final )?answers?\b(?: is| are)?:?|i think\b"
@@ -22,7 +23,7 @@ def read_options(text: str, labels: Sequence[str], wordings: Sequence[str] = ())
     by_words = _by_wording(text, wordings)
     if by_words is not None and text.upper() not in labels:
         return by_words
-    rest = _OPENING.sub("", text, count=1)
+    rest = _OPENING.sub("", in_digits(text) if labels[0].isdigit() else text, count=1)
     if re.match(r"(?i)all\b(?! (?:but|except))", rest):
         return frozenset(range(len(labels)))
     if _NOTHING.match(rest):
@@ -43,7 +44,7 @@ def read_options(text: str, labels: Sequence[str], wordings: Sequence[str] = ())
 
 def _by_wording(text: str, wordings: Sequence[str]) -> frozenset[int] | None:
     def bare(words: str) -> str:
-        return re.sub(r"[\s_*]|\.$", "", words.lower())
+        return re.sub(r"^the |[\s_*]|(?<=[a-z]{2})-(?=[a-z]{2})|\.$", "", words.lower().strip())
 
     known = [bare(checked_plain(wording)) for wording in wordings]
     for pieces in ([text], re.split(r"\n", text), re.split(r"[,;\n]|\band\b", text)):
@@ -62,7 +63,7 @@ def _spaced_out(text: str, labels: Sequence[str]) -> str:
         return ", ".join(labels[labels.index(ends[1].upper()) : labels.index(ends[2].upper()) + 1])
 
     text = re.sub(r"(?<=\w) \((?!or |maybe |perhaps )[a-z]{2}[^()]*\)(?= ?(?:,|;|and\b))", "", text)
-    text = re.sub(r"\b(\w{1,2})(?:-|\.\.+| to | through )(\w{1,2})\b", run, text)
+    text = re.sub(r"\b(\w{1,2})(?:-|,? ?\.\.+,? ?| to | through )(\w{1,2})\b", run, text)
     word = re.match(r"[A-Z]{2,}\b|[a-z]{2,}$", text)
     if word and set(word[0].upper()) <= set(labels) and len(set(word[0])) == len(word[0]):
         return ", ".join(word[0]) + text[word.end() :]

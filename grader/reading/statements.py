@@ -151,7 +151,7 @@ def _pass_remark(cursor: Cursor) -> None:
     if cursor.variable and is_qualified and prose.is_unread_piece(remark):
         raise Unreadable(
             f"The part from “{cursor.peek().typed}” on could not be read. "
-            f"Write pieces like this: 1 if {cursor.variable} > 0, 0 otherwise."
+            "Write pieces like this: 1 if z > 0, 0 otherwise."
         )
     start, depth, may_hedge = cursor.position, 0, not prose.is_about_a_kink(remark)
     while not cursor.at("", "\n") and (

@@ -24,5 +24,20 @@ _TALLIES: Sequence[Respelling] = (
 )
 
 
+_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth"
+_NUMBERED = r"(?:(?:hidden|input|output|unit|neuron|node|layer|class|row|column|index|entry) ){1,2}"
+
+
+def in_digits(plain: str) -> str:
+    """ "The third" and "3rd" are 3."""
+    for place, word in enumerate(_ORDINALS.split(), 1):
+        plain = re.sub(
+            rf"(?i)(?:\bthe )?\b(?:{word}|{place}{word[-2:]})\b(?: one\b)?", str(place), plain
+        )
+    return plain
+
+
 def totalled(plain: str) -> str:
+    if which := re.fullmatch(rf"(?i)(?:{_NUMBERED})?(\d+)(?: unit| neuron)?", in_digits(plain)):
+        return which[1]
     return respell(plain, _TALLIES) if re.match(r"\d", plain) else plain

@@ -54,7 +54,9 @@ def tokenize(text: str, declared: Mapping[str, Token], exact: Collection[str] = 
             is_joined = not match["blank"] and (before.sort == "number" or before.text in CLOSING)
             is_factor = is_joined or before.text in _BESIDE_FACTOR or following in _BESIDE_FACTOR
             named = _of_exact_names(word, is_factor, lexicon, exact)
-            spells_english = named and len(named) == len(word) > 2 and word.islower()
+            spells_english = (
+                named and len(named) == len(word) > 2 and word.isalpha() and word.islower()
+            )
             is_among_words = not is_factor and (before.sort == "word" or following.isalpha())
             if not named or (spells_english and is_among_words):
                 named = _word(word, following, lexicon if not named else _LEXICON)

@@ -108,7 +108,9 @@ class Expression(Answer):
         if self.wanted == "vectorised" and used & {"each", "sum_over"}:
             raise Unreadable("This part asks for the vectorised form, without subscripts.")
         bases = [entry[0] for node in nodes(tree) if (entry := operands_of(node, "entry"))]
-        hides_sum = "@" in used or any(names_in(base) & {"+", "-", "⊙"} for base in bases)
+        hides_sum = bool(used & {"@", "dot"}) or any(
+            names_in(base) & {"+", "-", "⊙"} for base in bases
+        )
         has_arrays = any(map(self.vocabulary.names.get, used))
         if self.indices and has_arrays and ("each" not in used or hides_sum):
             raise Unreadable("This part asks for one entry, with subscripts and sums over them.")

@@ -164,7 +164,8 @@ class _Case:
     def _slip(self) -> Slip | None:
         """A name is a claim, so there is none unless one mistake alone gives this value."""
         unanswered = self.sheet.leading_to([self.step.name], self.own)
-        bases = {tuple(basis): basis for basis in (self.own, self.accepted, {})}.values()
+        own = {} if any(self.earlier[name].is_hollow for name in self.own) else self.own
+        bases = {tuple(basis): basis for basis in (own, self.accepted, {})}.values()
         # What fits the student's own earlier values is likelier than what ignores them.
         fits = ([s for s in slips(unanswered) if self._gives(basis, s)] for basis in bases)
         fitting = next(filter(None, fits), [])

@@ -1,6 +1,7 @@
 """Answers that are numbers, vectors or matrices: shape first, then entry by entry."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import reduce
@@ -25,6 +26,7 @@ class Numbers(Answer):
     shape: tuple[int, ...]
     places: int
     may_lead_with_one: bool = False  # the constant that a folded bias multiplies
+    may_be_one_zero: bool = False  # whether 0 stands for all zeros, where those prove nothing
     is_rounded = True
 
     @property
@@ -47,7 +49,10 @@ class Numbers(Answer):
         )
 
     def read(self, text: str, name: str) -> list[Value]:
-        arrays = read_numbers(text, name, many=math.prod(self.shape) > 1)
+        size = math.prod(self.shape)
+        arrays = read_numbers(_without_dots(text, size), name, many=size > 1)
+        if self.may_be_one_zero:
+            arrays = [np.zeros(self.shape) if a.size == 1 and not a.any() else a for a in arrays]
         return [self._without_constant(array) for array in arrays]
 
     def _without_constant(self, array: Array) -> Array:
@@ -117,6 +122,13 @@ class Numbers(Answer):
 
     def latex(self, value: Value) -> str:
         return array_as_latex(np.asarray(value), self.places + 3)
+
+
+def _without_dots(text: str, size: int) -> str:
+    """[0, 1, 0, ..., 0] has as many zeros as it takes."""
+    dots = re.compile(r"(?<![\d.])0, ?(?:\.\.\.|…|\\[lc]?dots) ?, ?(?=0 ?[,\])])")
+    missing = size - text.count(",") + 1
+    return dots.sub("0, " * missing, text) if missing > 0 and len(dots.findall(text)) == 1 else text
 
 
 def _fitted(value: Value, shape: tuple[int, ...]) -> Array | None:

@@ -17,7 +17,7 @@ class Selection(Answer):
     several: bool = True
     wordings: Sequence[str] = ()
     feedback: Sequence[str] = ()  # for a student who picks that option wrongly
-    carries = False
+    carries: bool = False  # a set that follows from earlier numbers does, and a choice does not
 
     @property
     def form(self) -> str:
