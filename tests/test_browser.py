@@ -24,7 +24,7 @@ def browser():
 @pytest.mark.parametrize("name", titles())
 def test_pages_fit_a_phone_and_load_nothing(browser, tmp_path, name):
     folder = start(tmp_path, name)
-    submit(folder)
+    assert {part["status"] for part in submit(folder)["parts"]} == {"missing"}
     page = browser.new_page(viewport=PHONE)
     requests = []
     page.on("request", lambda request: requests.append(request.url))
@@ -36,6 +36,7 @@ def test_pages_fit_a_phone_and_load_nothing(browser, tmp_path, name):
         assert named == page.locator("svg, img").count()
         assert all(math.bounding_box()["height"] > 0 for math in page.locator("math").all()[:3])
     assert [url for url in requests if not url.startswith("data:")] == files
+    page.close()
 
 
 def test_an_answer_is_shown_and_never_run(browser, tmp_path):

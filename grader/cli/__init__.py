@@ -89,7 +89,7 @@ def list_bank() -> None:
     for heading, shelf in SHELVES.items():
         click.secho(f"{heading}:", bold=True)
         for name, title in titles(shelf).items():
-            click.echo(f"  {name:<26}{title}")
+            click.echo(f"  {name:<29} {title}")
 
 
 @main.command()
