@@ -32,6 +32,7 @@ class Result:
     variant: str
     parts: tuple[Part, ...]
     warnings: tuple[str, ...] = ()
+    confinement: tuple[str, ...] | None = None  # the layers that were on, if code was run
 
     @property
     def score(self) -> float:

@@ -13,7 +13,7 @@ from grader.assignment.drawing import draw_variant
 from grader.assignment.spec import load_spec
 from grader.assignment.submission import mark
 from grader.cli import main
-from grader.reading.answer_file import split_answers
+from grader.reading.answer_file import AnswerFile, split_answers
 
 ROOT = Path(__file__).parent.parent
 DATA = Path(__file__).parent / "data"
@@ -61,6 +61,13 @@ def marked(keys, seed=0, /, **answers):
     ids = {part.step.partition(":")[0]: part.id for part in variant.questions[0].parts}
     text = "".join(f"{ids[step.partition(':')[0]]} = {typed}\n" for step, typed in answers.items())
     return dict(zip(ids, result_of(variant, text).parts, strict=True))
+
+
+def ran(spec, source, **files):
+    """The parts by id, given the text of mlp.py and of any other files."""
+    contents = {name: text.encode() for name, text in {"mlp.py": source, **files}.items()}
+    result = mark(variant_of(spec), AnswerFile(), contents, may_be_unconfined=True)[0]
+    return {part.id: part for part in result.parts}
 
 
 def statuses(parts):

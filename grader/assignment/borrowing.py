@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from grader.assignment import bank
+from grader.assignment.attachments import with_files_read
 from grader.assignment.document import load_document
-from grader.assignment.exhibits import with_images_read
 from grader.assignment.keys import mapping
 from grader.errors import InputError, SpecError
 
@@ -30,7 +30,7 @@ class Entry:
 
 
 def entry_of(written: Any, file: Path, depth: int = 0) -> Entry:
-    keys = with_images_read(mapping(written, "a question"), file.parent)
+    keys = with_files_read(mapping(written, "a question"), file.parent)
     if "use" not in keys:
         return Entry(keys)
     if depth > _DEEPEST:

@@ -27,6 +27,7 @@ class Finding:
     variants: int  # that differ
     faults: tuple[str, ...]
     warnings: tuple[str, ...]
+    has_key: bool = True  # an adapter or a pytest file comes with no code to try it on
 
 
 @reporting_file_errors()
@@ -43,7 +44,9 @@ def _finding(spec: Spec, i: int, draws: int) -> Finding:
         warnings.update(dict.fromkeys(_warnings(question), 1))
     where = " (in {} of {} variants)" * (count > 1)
     said = tuple(words + where.format(times, count) for words, times in warnings.items())
-    return Finding(question.id, count, (), said)
+    return Finding(
+        question.id, count, (), said, not question.is_code or bool(pages.model_code(question))
+    )
 
 
 def _variants(spec: Spec, i: int, draws: int) -> Iterator[Question]:
@@ -63,16 +66,19 @@ def key_text(question: Question, rounding: bool = False) -> str:
     return "".join(
         f"{part.id} = {sheet[part.step].answer.text(values[part.step])}\n"
         for part in question.parts
-        if values[part.step] is not None
+        if values[part.step] is not None and not question.is_code
     )
 
 
 def _faults(question: Question) -> Iterator[str]:
     variant = new_variant("", (msgspec.structs.replace(question, feedback="solution"),))
+    model = pages.model_code(question)
     for text in dict.fromkeys([key_text(question), key_text(question, rounding=True)]):
-        result, marks = mark(variant, split_answers(text, variant.answer_ids))
+        files = {question.givens["file"]: model.encode()} if model else {}
+        answers = split_answers(text, variant.answer_ids)
+        result, marks = mark(variant, answers, files, may_be_unconfined=True)
         for part in result.parts:
-            if part.status not in ("correct", "pending", "missing"):
+            if part.status not in ("correct", "pending", *["missing"] * (not model)):
                 reason = part.message.partition(" The answer is")[0]
                 yield f"the key for {part.id} is marked {part.status}. {reason}"
     pages.questions(variant)

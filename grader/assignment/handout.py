@@ -7,7 +7,7 @@ from grader.assignment import bank, pages
 from grader.assignment.drawing import draw_variant
 from grader.assignment.folder import ANSWERS, QUESTIONS, VARIANT, reporting_file_errors
 from grader.assignment.spec import load_spec
-from grader.assignment.variant import load_variant
+from grader.assignment.variant import Variant, load_variant
 from grader.errors import InputError
 
 
@@ -23,12 +23,24 @@ def write_handout(source: Path, folder: Path, student: str | None, seed: int | N
             f"{folder} already holds another handout, and nothing in it was changed. "
             "For this one, name a new folder."
         )
+    for name, content in handout_files(variant).items():
+        if not (folder / name).exists():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_bytes(content)
+
+
+def handout_files(variant: Variant) -> dict[str, bytes]:
     texts = {
+        **pages.starter_code(variant),
         VARIANT: variant.to_json(),
         QUESTIONS: pages.questions(variant),
         ANSWERS: pages.blank_answers(variant),
     }
-    folder.mkdir(parents=True, exist_ok=True)
-    for name, text in texts.items():
-        if not (folder / name).exists():
-            (folder / name).write_text(text, encoding="utf-8")
+    data = (
+        getattr(question.typed_givens(), "data", {})
+        for question in variant.questions
+        if question.is_code
+    )
+    return {n: c for each in data for n, c in each.items()} | {
+        name: text.encode() for name, text in texts.items()
+    }

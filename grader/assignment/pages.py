@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
+from pathlib import PurePosixPath
 
 import jinja2
 import numpy as np
 
 from grader.assignment import diagram, plot, typesetting
 from grader.assignment.shown import Shown
-from grader.assignment.variant import Variant
+from grader.assignment.variant import Question, Variant
 from grader.kinds import calculus
 from grader.reading.display import decimal
 from grader.reading.latex import array_as_latex, as_latex, name_as_latex, with_values
@@ -25,6 +26,29 @@ def questions(variant: Variant) -> str:
 
 def blank_answers(variant: Variant) -> str:
     return _rendered("answers.txt", variant)
+
+
+def starter_code(variant: Variant) -> dict[str, str]:
+    """By file. It has a stub for each function that is asked for."""
+    stubs: dict[str, dict[str, str]] = {}
+    for question in variant.questions:
+        if question.kind == "code" and (
+            stub := Shown(question, {}, _environment()).template.starter()
+        ):
+            stubs.setdefault(question.givens["file"], {})[question.givens["function"]] = stub
+    return {
+        str(PurePosixPath(file).with_suffix(".py")): "\n\n".join(
+            ["import numpy as np\n", *each.values()]
+        )
+        for file, each in stubs.items()
+    }
+
+
+def model_code(question: Question) -> str:
+    """A right answer to a question of code, if the grader has one."""
+    return (
+        str(Shown(question, {}, _environment()).template.model()) if question.kind == "code" else ""
+    )
 
 
 def feedback(variant: Variant, result: Result, marks: Sequence[Mark]) -> str:

@@ -31,7 +31,7 @@ def spec_schema() -> str:
     shared = _keys(QuestionKeys)["properties"] | _keys(Wording, is_drawn=True)["properties"]
     shared |= settings | {"use": {"type": "string"}}
     shared["kind"] = {"anyOf": [{"enum": list(BUILT_IN)}, {"type": "string"}]}
-    question = {
+    question: Schema = {
         "type": "object",
         "properties": shared,
         "anyOf": [{"required": ["kind"]}, {"required": ["use"]}],
@@ -47,6 +47,11 @@ def spec_schema() -> str:
             for name in BUILT_IN
         ],
     }
+    for branch in question["allOf"]:
+        if (
+            "data" in branch["then"]["properties"]
+        ):  # files are named in a spec, and held from then on
+            branch["then"]["properties"]["data"] = {"type": ["array", "string"]}
     spec = _keys(AssignmentKeys)
     spec["properties"] |= settings
     spec["properties"]["questions"]["items"] = question

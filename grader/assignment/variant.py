@@ -31,6 +31,10 @@ class Question(Struct, frozen=True):
     given: tuple[str, ...] = ()  # the steps whose values the handout shows
     exhibits: tuple[Exhibit, ...] = ()
 
+    @property
+    def is_code(self) -> bool:
+        return self.kind in ("code", "pytest")
+
     def typed_givens(self) -> Struct:
         givens: Struct = msgspec.convert(self.givens, kind_named(self.kind).givens)
         return givens
@@ -49,8 +53,12 @@ class Variant(Struct, frozen=True):
     @property
     def answer_ids(self) -> list[str]:
         """Those that may start a line of answers.txt."""
-        parts = (part for question in self.questions for part in question.parts)
+        parts = (part for q in self.questions if not q.is_code for part in q.parts)
         return [id for part in parts for id in (part.id, *part.line_ids)]
+
+    @property
+    def has_code(self) -> bool:
+        return any(question.is_code for question in self.questions)
 
     def to_json(self) -> str:
         return msgspec.json.format(msgspec.json.encode(self).decode(), indent=1) + "\n"

@@ -65,7 +65,8 @@ def start(source: str, folder: Path, student: str | None, seed: int | None) -> N
     with _reporting_bad_input():
         grader.start(source, folder, student=student, seed=seed)
     click.echo(f"1. Read  {folder / 'questions.html'}")
-    click.echo(f"2. Edit  {folder / 'answers.txt'}")
+    editable = [folder / "answers.txt", *sorted(folder.glob("*.py"))]
+    click.echo(f"2. Edit  {', '.join(map(str, editable))}")
     click.echo(f"3. Run   grade submit {_quoted(folder)}")
 
 
@@ -104,7 +105,8 @@ def check(spec: Path, draws: int) -> None:
     for finding in findings:
         variants = f"{finding.variants} variant{'s' * (finding.variants > 1)}"
         verdict = "the key fails" if finding.faults else f"the key earns 100% on {variants}"
-        click.echo(f"{finding.question}: {verdict}")
+        untried = "it has no key to try. Submit a solution of your own to test it"
+        click.echo(f"{finding.question}: {verdict if finding.has_key else untried}")
         for heading, lines in (("Error", finding.faults), ("Warning", finding.warnings)):
             for line in lines:
                 click.echo(printable(f"  {heading}: {line}"))

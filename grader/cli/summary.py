@@ -21,6 +21,8 @@ def summary(result: Result, page: Path) -> str:
         lines += _part(part, id_width, width)
     for warning in result.warnings:
         lines += ["", *_wrapped(f"Warning: {warning}", 0, width)]
+    if result.confinement is not None:
+        lines += ["", f"Code ran under: {', '.join(result.confinement) or 'a time limit alone'}"]
     lines += ["", click.style(result.headline, bold=True), f"Feedback: {page}"]
     return "\n".join(lines)
 
@@ -38,7 +40,8 @@ def _part(part: Part, id_width: int, width: int) -> Iterator[str]:
 
 def _wrapped(text: str, indent: int, width: int) -> list[str]:
     margin = " " * indent
-    return textwrap.wrap(printable(text), width, initial_indent=margin, subsequent_indent=margin)
+    wrapper = textwrap.TextWrapper(width, initial_indent=margin, subsequent_indent=margin)
+    return [line for paragraph in printable(text).split("\n") for line in wrapper.wrap(paragraph)]
 
 
 def printable(text: str) -> str:

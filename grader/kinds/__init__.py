@@ -10,7 +10,7 @@ from grader.kinds.kind import Kind
 
 BUILT_IN = (
     *("shapes", "architecture", "forward", "derivative", "backprop", "graph"),
-    *("design", "propose", "formula", "choice", "manual", "custom"),
+    *("design", "propose", "formula", "choice", "manual", "custom", "code", "pytest"),
 )
 _GROUP = "mlp_grader.kinds"  # the entry points by which other packages add kinds
 

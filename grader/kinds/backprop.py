@@ -21,7 +21,7 @@ from reference.arrays import Array
 from reference.losses import loss_gradient
 
 # The slope of an activation, from its output.
-_SLOPES: dict[str, Rule] = {"sigmoid": lambda a: a * (1 - a), "tanh": lambda a: 1 - a**2}
+SLOPES: dict[str, Rule] = {"sigmoid": lambda a: a * (1 - a), "tanh": lambda a: 1 - a**2}
 
 _TOO_EARLY = mistakes.ACTIVATION_DERIVATIVE_OMITTED.saying(
     "This was passed back from the next layer's activation, before going through its derivative."
@@ -59,7 +59,7 @@ def worksheet(givens: Givens, conventions: Conventions) -> Worksheet:
         if conventions.bias == "folded":
             values[f"folded{m}"] = np.column_stack([values[f"b{m}"], values[f"W{m}"]])
         for name, old in _parameters(m, conventions).items():
-            steps.append(_update(name, old, Numbers(values[old].shape, conventions.places)))
+            steps.append(update(name, old, Numbers(values[old].shape, conventions.places)))
     return forward.laid_out(Worksheet(values, steps), givens, conventions)
 
 
@@ -145,7 +145,7 @@ def _at_pre_activation(m: int, givens: Givens, conventions: Conventions) -> Step
         if name not in ("relu", "leaky_relu", "threshold"):
             wrong[mistakes.DERIVATIVE_AT_WRONG_VALUE] = Using((da, a), step.rule)
             also.pop()
-        if slope := _SLOPES.get(name):
+        if slope := SLOPES.get(name):
             wrong[mistakes.DERIVATIVE_AT_WRONG_VALUE.saying(_Z_FOR_A)] = lambda da, z: da * slope(z)
             also += [
                 Using((da, a), lambda da, a: da * slope(a)),
@@ -198,7 +198,7 @@ def _over_examples(dz: Array) -> Array:
     return np.asarray(np.atleast_2d(dz).sum(axis=0))
 
 
-def _update(name: str, old: str, answer: Numbers) -> Step:
+def update(name: str, old: str, answer: Numbers) -> Step:
     return Step(
         f"{name}_new",
         answer,

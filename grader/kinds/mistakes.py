@@ -106,6 +106,25 @@ LEARNING_RATE_OMITTED = Mistake(
     "learning-rate-omitted", "The gradient was not multiplied by the learning rate."
 )
 
+MAX_NOT_SUBTRACTED = Mistake(
+    "max-not-subtracted", "exp overflows on large entries. Subtract the largest entry first."
+)
+GLOBAL_MAX = Mistake(
+    "global-max", "The largest entry of the whole batch was subtracted. Use each example's own."
+)
+BROADCAST = Mistake(
+    "broadcast", "An array of shape (n,) met one of shape (n, 1), and NumPy made a matrix of them."
+)
+LAST_LAYER_SKIPPED = Mistake("last-layer-skipped", "The loop stops one layer short.")
+ACTIVATION_APPLIED_TWICE = Mistake("activation-applied-twice", "The activation was applied twice.")
+ARGUMENT_CHANGED = Mistake(
+    "argument-changed", "An argument was changed in place, which changes the caller's array too."
+)
+INTEGER_ARRAY = Mistake(
+    "integer-array",
+    "This fails on an array of integers: a result of the same type loses fractions.",
+)
+
 BY_NAME = {m.name: m for m in list(globals().values()) if isinstance(m, Mistake)}
 NAMES = tuple(sorted(BY_NAME))
 

@@ -24,7 +24,7 @@ Sizes = Annotated[list[Size], Meta(min_length=2, max_length=_DEEPEST + 1)]
 Examples = Annotated[list[Entry | Vector], Meta(min_length=1, max_length=_WIDEST + 1)]
 Loss = Literal["squared_error", "cross_entropy", "binary_cross_entropy"]
 
-_OUTPUT_FOR: dict[Loss | None, ActivationName] = {
+OUTPUT_FOR: dict[Loss | None, ActivationName] = {
     "cross_entropy": "softmax",
     "binary_cross_entropy": "sigmoid",
 }
@@ -61,7 +61,7 @@ class Givens(Struct, frozen=True):
     @property
     def has_matched_loss(self) -> bool:
         """Whether the gradient at the last pre-activation is y - t."""
-        return _OUTPUT_FOR.get(self.loss) == self.activations[-1]
+        return OUTPUT_FOR.get(self.loss) == self.activations[-1]
 
     @property
     def examples(self) -> int:
@@ -199,7 +199,7 @@ def _claims(
 
 def _activations(keys: Keys, depth: int) -> list[ActivationName]:
     hidden = keys.hidden if isinstance(keys.hidden, list) else [keys.hidden] * (depth - 1)
-    return [*hidden, keys.output or _OUTPUT_FOR.get(keys.loss, "identity")]
+    return [*hidden, keys.output or OUTPUT_FOR.get(keys.loss, "identity")]
 
 
 def _target(keys: Keys, output: str, outputs: int, random: Random) -> Array:

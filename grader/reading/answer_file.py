@@ -79,7 +79,7 @@ def split_answers(text: str, part_ids: Sequence[str]) -> AnswerFile:
         if part := _known(label, part_ids):
             if typed.text:
                 found.setdefault(part, []).append(typed)
-        elif typed.text and typed.has_sign and len(warnings) < _MOST_WARNINGS:
+        elif part_ids and typed.text and typed.has_sign and len(warnings) < _MOST_WARNINGS:
             warnings.append(
                 f"Line {typed.line}: there is no part {label}, so this answer was not marked. "
                 f"The nearest id is {nearest(label, part_ids)}."

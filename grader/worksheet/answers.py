@@ -14,6 +14,7 @@ class Answer(ABC):
     is_rounded = False
     points_with_hints = False  # whether `pointer` adds anything to a named mistake
     awaits_a_person = False
+    is_typed = True  # whether it is in answers.txt
 
     @property
     @abstractmethod

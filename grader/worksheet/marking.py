@@ -6,14 +6,14 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct, field
 
-from grader.errors import Unreadable
+from grader.errors import InputError, Unreadable
 from grader.reading import limits
 from grader.reading.answer_file import Typed
 from grader.result import Part, Status
 from grader.worksheet.answers import Value
 from grader.worksheet.judging import Judgement, judge
 from grader.worksheet.reshaping import base_name
-from grader.worksheet.steps import Step, Worksheet
+from grader.worksheet.steps import Step, Verdict, Worksheet
 
 Level = Literal["format", "verdict", "hint", "solution"]
 Share = Annotated[float, Meta(ge=0, le=1)]
@@ -59,6 +59,7 @@ class Marker:
     credit: Credit
     level: Level
     given: Sequence[str] = ()  # the steps whose values the handout shows
+    bench: object = None  # the student's code, for the judges that run it
 
     def marks(self, parts: Sequence[Asked], answers: Mapping[str, Sequence[Typed]]) -> list[Mark]:
         judged = {name: Judgement(self.sheet.rounded(name), "correct", 1) for name in self.given}
@@ -66,12 +67,15 @@ class Marker:
         for asked in parts:
             step = self.sheet[asked.step]
             typed = _typed(asked, answers)
-            if not typed:
+            if not typed and step.answer.is_typed:
                 marks.append(self._unread(asked, "missing", ""))
                 continue
             try:
                 if step.answer.awaits_a_person:
                     marks.append(_pending(asked, typed))
+                    continue
+                if step.judge and not step.answer.is_typed:
+                    marks.append(self._ran(asked, step.judge(self.bench)))
                     continue
                 values = _readings(step, typed)
                 if self.level == "format":
@@ -81,6 +85,8 @@ class Marker:
                     marks.append(self._judged(asked, judged[step.name]))
             except Unreadable as reason:
                 marks.append(self._unread(asked, "unreadable", str(reason)))
+            except InputError:
+                raise
             except Exception as fault:
                 marks.append(faulty(asked, fault))
         return marks
@@ -117,6 +123,21 @@ class Marker:
             message=self._message(asked, judgement),
         )
         return Mark(part, answer.latex(judgement.value))
+
+    def _ran(self, asked: Asked, verdict: Verdict) -> Mark:
+        status: Status = verdict.status if verdict.fault else "correct"
+        if status == "missing":
+            return Mark(Part(asked.id, status, 0.0, asked.points, None, None, verdict.fault))
+        if self.level == "format":
+            return Mark(Part(asked.id, "withheld", None, asked.points, None, None, ""))
+        mistake, name = verdict.mistake, verdict.mistake.name if verdict.mistake else None
+        shares = {"correct": 1, "carried": self.credit.carried}
+        score = asked.points * shares.get(status, self.credit.mistakes.get(name or "", 0))
+        if self.level == "verdict":
+            return Mark(Part(asked.id, status, score, asked.points, None, None, ""))
+        message = f"{mistake.hint} {verdict.fault}" if mistake else verdict.fault
+        message += verdict.solution * (self.level == "solution")
+        return Mark(Part(asked.id, status, score, asked.points, None, name, message))
 
     def _message(self, asked: Asked, judgement: Judgement) -> str:
         if judgement.status == "correct":

@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import islice
+from typing import Literal
 
 import numpy as np
 
@@ -39,6 +40,8 @@ class Verdict:
 
     fault: str = ""  # none if the answer is right
     mistake: Mistake | None = None
+    status: Literal["wrong", "missing", "carried"] = "wrong"  # if there is a fault
+    solution: str = ""  # what only the fullest feedback adds
 
 
 @dataclass(frozen=True)
@@ -115,9 +118,12 @@ class Worksheet:
         """The exact value of a step, as a handout or a solution shows it."""
         return self[name].answer.roundings(self.key[name])[-1]
 
-    def worked(self, slip: Slip | None = None, *, rounding: bool = False) -> Values:
+    def worked(
+        self, slip: Slip | None = None, *, rounding: bool = False, only: Collection[str] = ()
+    ) -> Values:
         """What a student gets who makes this slip. None stands where they cannot go on."""
-        return self._runs(self.steps, {}, slip, rounding)[0]
+        steps = self.leading_to(only, (), slip) if only else self.steps
+        return self._runs(steps, {}, slip, rounding)[0]
 
     def outcomes(self, name: str, known: Values, slip: Slip | None = None) -> list[Value]:
         """What one step comes to from the known values: exactly, then rounding at each step."""

@@ -1,0 +1,162 @@
+"""A function in NumPy, which is called on fresh inputs and compared with the reference."""
+
+import ast
+from dataclasses import replace
+from functools import lru_cache, partial
+from random import Random
+from typing import Annotated, Literal
+
+import msgspec
+import numpy as np
+from msgspec import Meta, structs
+
+from grader.errors import SpecError, nearest
+from grader.kinds.kind import Conventions, Kind
+from grader.kinds.perceptron import OUTPUT_FOR, Loss
+from grader.kinds.programming.cases import Setting, Task
+from grader.kinds.programming.own_task import cases_from
+from grader.kinds.programming.resources import Resources, syntax_tree
+from grader.kinds.programming.tasks import OF_OUTPUT, TASKS, right_helper
+from grader.kinds.programming.trial import Bench, Trial
+from grader.sandbox.program import Call
+from grader.worksheet.code import Code
+from grader.worksheet.steps import Step, Worksheet
+from reference.activations import ActivationName
+
+Depth = Annotated[int, Meta(ge=1, le=12)]
+
+
+class Keys(Resources, frozen=True):
+    """These are the givens too, once the defaults are filled in."""
+
+    task: str = ""
+    function: Annotated[str, Meta(pattern=r"^[^\W\d]\w{0,60}$")] | None = None
+    hidden: ActivationName | list[ActivationName] = "relu"
+    output: ActivationName | None = None
+    loss: Loss | None = None
+    layers: Depth | Annotated[list[Depth], Meta(min_length=1, max_length=6)] | None = None
+    in_terms_of: Literal["z", "a"] = "z"
+    adapter: str = ""
+    solution: str = ""
+    seed: Annotated[int, Meta(ge=0, lt=2**32)] | None = None
+
+
+def draw(keys: Keys, conventions: Conventions, random: Random) -> Keys:
+    task = keys.task.strip().lower().replace(" ", "_").replace("-", "_")
+    if not keys.solution and task not in TASKS:
+        guess = f"Did you mean {nearest(task, TASKS)}? " if task else ""
+        raise SpecError(f"code needs a task that the grader knows, or a solution. {guess}", "task")
+    function = keys.function or (keys.task if keys.solution else task)
+    if not function.isidentifier():
+        raise SpecError("with a solution, name the function", "function")
+    _check_defines(keys.solution, "solution", "inputs")
+    _check_defines(keys.adapter, "adapter", "adapter", function)
+    if keys.in_terms_of == "a" and task.removesuffix("_derivative") not in OF_OUTPUT:
+        raise SpecError(f"{task} cannot be written in terms of a", "in_terms_of")
+    loss = keys.loss or ("cross_entropy" if keys.output == "softmax" else "squared_error")
+    output = keys.output or OUTPUT_FOR.get(loss, "identity")
+    if (
+        task.startswith("backward")
+        and loss != "squared_error"
+        and output not in ("sigmoid", "softmax")
+    ):
+        raise SpecError(f"{loss} needs an output of sigmoid or softmax", "output")
+    layers = (
+        [len(keys.hidden) + 1] if isinstance(keys.hidden, list) else keys.layers or [1, 2, 3, 4]
+    )
+    return structs.replace(
+        keys,
+        task="" if keys.solution else task,
+        function=function,
+        output=output,
+        loss=loss,
+        layers=sorted(layers) if isinstance(layers, list) else [layers],
+        seed=random.getrandbits(32) if keys.seed is None else keys.seed,
+    )
+
+
+def _check_defines(source: str, key: str, *names: str) -> None:
+    body = syntax_tree(source, key).body
+    if source and not any(isinstance(n, ast.FunctionDef) and n.name in names for n in body):
+        raise SpecError(f"the {key} must define a function called {' or '.join(names)}", key)
+
+
+def trial_of(givens: Keys, conventions: Conventions) -> Trial:
+    return _trial(msgspec.json.encode((givens, conventions)))
+
+
+@lru_cache(maxsize=256)
+def _trial(stored: bytes) -> Trial:
+    """Kept, since a class may share its inputs, and a regrade always does."""
+    givens, conventions = msgspec.json.decode(stored, type=tuple[Keys, Conventions])
+    assert isinstance(givens.layers, list)
+    call = Call(
+        str(givens.function),
+        givens.file,
+        (),
+        givens.timeout,
+        givens.seed or 0,
+        givens.needs(),
+        givens.forbid,
+        givens.adapter,
+    )
+    if givens.solution:
+        return Trial(
+            Task(_parameters(givens), lambda _: iter(())), cases_from(givens.solution, call), call
+        )
+    random = np.random.default_rng(givens.seed)
+    setting = Setting(
+        givens.hidden,
+        givens.output or "identity",
+        str(givens.loss),
+        givens.layers,
+        givens.in_terms_of,
+        conventions,
+        random,
+    )
+    task = TASKS[givens.task]
+    if givens.in_terms_of == "a":
+        task = replace(task, parameters=("a",))
+    with np.errstate(all="ignore"):
+        cases = list(task.cases(setting))
+    right = None if givens.adapter else right_helper(givens.task, setting)
+    rank = 2 if not right else int(givens.task.endswith("_derivative"))
+    return Trial(task, cases, call, right, partial(_helpers, givens, conventions), rank)
+
+
+def _parameters(givens: Keys) -> tuple[str, ...]:
+    """Of the function that the inputs are for."""
+    body = syntax_tree(givens.adapter or givens.solution, "solution").body
+    named = (
+        n for n in body if isinstance(n, ast.FunctionDef) and n.name in (givens.function, "adapter")
+    )
+    return tuple(argument.arg for node in named for argument in node.args.args)[
+        bool(givens.adapter) :
+    ]
+
+
+def _helpers(givens: Keys, conventions: Conventions) -> list[Trial]:
+    hidden = givens.hidden if isinstance(givens.hidden, list) else [givens.hidden]
+    names = [*hidden, str(givens.output), givens.task.removesuffix("_derivative")]
+    plain = structs.replace(givens, adapter="", solution="", in_terms_of="z")
+    return [
+        trial_of(structs.replace(plain, task=name, function=name), conventions)
+        for name in dict.fromkeys(names)
+        if name in TASKS and name != givens.task
+    ]
+
+
+def worksheet(givens: Keys, conventions: Conventions) -> Worksheet:
+    trial = trial_of(givens, conventions)
+    answer = Code(givens.file, trial.call.function)
+    step = Step(
+        "function",
+        answer,
+        (),
+        lambda: trial.call.function,
+        judge=partial(Bench.verdict, trial=trial),
+    )
+    return Worksheet({}, [step], trial)
+
+
+KIND = Kind(Keys, Keys, draw, worksheet)

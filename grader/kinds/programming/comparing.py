@@ -1,0 +1,114 @@
+"""Compare what a function returned with what it should have, and say where they part."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from grader.sandbox.inside.plain import Other, Smooth
+
+_ABSOLUTE = 1e-6
+_LONGEST_SHOWN = 400
+
+
+@dataclass(frozen=True)
+class Gap:
+    where: str
+    words: str
+    is_broadcast: bool = False
+
+
+def gaps(
+    given: Any,
+    expected: Any,
+    tolerance: float,
+    where: str = "the result",
+    names: Sequence[str] = (),
+) -> Iterator[Gap]:
+    """In a list of layers the last comes first, as that is where a backward pass starts."""
+    if isinstance(expected, dict):
+        if not isinstance(given, dict) or not set(expected) <= set(given):
+            yield Gap(where, f"should be a dict with the keys {', '.join(expected)}")
+            return
+        for key in expected:
+            yield from gaps(given[key], expected[key], tolerance, f"{where}[{key!r}]")
+    elif isinstance(expected, list):
+        if not _is_sequence(given) or len(given) != len(expected):
+            yield Gap(
+                where, f"should be a list or tuple of {len(expected)}, and is {_described(given)}"
+            )
+            return
+        for i in range(len(expected))[:: 1 if names else -1]:
+            yield from gaps(
+                given[i], expected[i], tolerance, names[i] if names else f"{where}[{i}]"
+            )
+    elif expected is None or isinstance(expected, str | Smooth):
+        if not isinstance(expected, Smooth) and (
+            type(given) is not type(expected) or given != expected
+        ):
+            yield Gap(where, "is not right")
+    elif gap := _of_arrays(given, np.asarray(expected, dtype=np.float64), tolerance, where):
+        yield gap
+
+
+def _is_sequence(value: Any) -> bool:
+    return isinstance(value, list) or (isinstance(value, np.ndarray) and value.ndim > 0)
+
+
+def _as_array(value: Any) -> Any:
+    try:
+        array = np.asarray(value)
+    except ValueError:
+        return None
+    return array.astype(np.float64) if array.dtype.kind in "fiub" else None
+
+
+def _of_arrays(given: Any, expected: Any, tolerance: float, where: str) -> Gap | None:
+    array = _as_array(given)
+    if array is None:
+        return Gap(where, f"should be {_described(expected)}, and is {_described(given)}")
+    # One number serves for an array of one, or of equal entries: the slope of the identity is 1.
+    is_one_number = array.size == expected.size == 1 or (not array.ndim and not np.ptp(expected))
+    if array.shape != expected.shape and not is_one_number:
+        is_blown_up = expected.ndim == 1 and array.ndim == 2 and min(array.shape) > 1
+        words = f"should be {_described(expected)}, and is {_described(array)}"
+        return Gap(where, words, is_blown_up and expected.size in array.shape)
+    with np.errstate(all="ignore"):
+        is_near = np.isclose(
+            array, expected, tolerance, max(_ABSOLUTE, tolerance**2 * 100), equal_nan=True
+        )
+    if is_near.all():
+        return None
+    return Gap(where, "has wrong values" if np.isfinite(array).all() else "holds nan or inf")
+
+
+def _described(value: Any) -> str:
+    if isinstance(value, np.ndarray):
+        return f"an array of shape {value.shape}" if value.ndim else "a number"
+    if isinstance(value, list):
+        return f"a list of {len(value)}"
+    if isinstance(value, Other):
+        return f"of the type {value.type}"
+    return "None" if value is None else f"a {type(value).__name__}"
+
+
+def matches(given: Any, expected: Any, tolerance: float) -> bool:
+    return expected is not None and next(gaps(given, expected, tolerance), None) is None
+
+
+def shown(value: Any) -> str:
+    text = _shown(value)
+    return text if len(text) <= _LONGEST_SHOWN else f"{text[:_LONGEST_SHOWN]} ..."
+
+
+def _shown(value: Any) -> str:
+    if isinstance(value, np.ndarray):
+        return _shown(value.tolist() if value.size < 200 else Other(_described(value)))
+    if isinstance(value, list):
+        return f"[{', '.join(map(_shown, value[:50]))}]"
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{k[:30]!r}: {_shown(v)}" for k, v in [*value.items()][:50]) + "}"
+    if isinstance(value, Other | Smooth):
+        return "a smooth function" if isinstance(value, Smooth) else f"<{value.type}>"
+    return repr(float(f"{value:.6g}")) if isinstance(value, float) else repr(value)[:100]

@@ -1,0 +1,146 @@
+"""Try a student's function on a task's cases, and name what is wrong with it."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import chain, repeat
+from typing import Any
+
+from grader.kinds import mistakes
+from grader.kinds.programming.cases import Case, Task
+from grader.kinds.programming.comparing import Gap, gaps, matches, shown
+from grader.kinds.programming.failures import of_failure
+from grader.sandbox.files import file_with
+from grader.sandbox.inside.plain import Other
+from grader.sandbox.program import Call, Outcome, Program, Run
+from grader.worksheet.steps import Mistake, Verdict
+
+
+@dataclass(frozen=True)
+class Trial:
+    task: Task
+    cases: Sequence[Case]
+    call: Call
+    right: Callable[[Any], Any] | None = None  # if other functions may call this one
+    helpers: Callable[[], Sequence["Trial"]] = tuple  # that it may call, by their usual names
+    rank: int = 2  # a function's helpers have a lower one
+
+    def run(self, program: Program, **stand_ins: Callable[[Any], Any]) -> tuple[Call, Run] | None:
+        name = "" if self.call.adapter else self.call.function
+        if not (file := file_with(name, self.call.file, program.files)):
+            return None
+        cases = [case.arguments for case in self.cases]
+        call = replace(self.call, file=file, cases=cases, stand_ins=stand_ins)
+        return call, program.run(call)
+
+    def failing(self, run: Run) -> list[tuple[Case, Outcome]]:
+        pairs = zip(self.cases, run.outcomes, strict=False)
+        return [(case, outcome) for case, outcome in pairs if not self._passes(case, outcome)]
+
+    def _passes(self, case: Case, outcome: Outcome) -> bool:
+        return not (outcome.error or self._gap(case, outcome) or self._has_changed(case, outcome))
+
+    def _gap(self, case: Case, outcome: Outcome) -> Gap | None:
+        found = gaps(outcome.value, case.expected, self.task.tolerance, names=self.task.results)
+        return next(found, None)
+
+    def _has_changed(self, case: Case, outcome: Outcome) -> bool:
+        if outcome.arguments is None or self.task.may_change_arguments:
+            return False
+        return not matches(outcome.arguments, list(case.arguments), 1e-9)
+
+    def verdict(self, call: Call, run: Run) -> Verdict:
+        if not (failing := self.failing(run)):
+            return Verdict()
+        case, outcome = failing[0]
+        names = chain(self.task.parameters, repeat("argument"))
+        on = "".join(
+            f"\n{name} = {shown(v)}" for name, v in zip(names, case.arguments, strict=False)
+        )
+        mistake = self._mistake(failing)
+        if outcome.error:
+            return replace(of_failure(outcome, call, on), mistake=mistake)
+        if isinstance(outcome.value, Other) and outcome.value.type == "ellipsis":
+            return Verdict(f"{call.function} is not written yet.", status="missing")
+        gap = self._gap(case, outcome)
+        fault = f"{gap.where} {gap.words}" if gap else "the arguments are changed"
+        return Verdict(
+            f"{self._depth(case, gap)}On this input, {fault}.{on}\nIt returned {shown(outcome.value)}",
+            mistake,
+            solution=f"\nIt should return {shown(case.expected)}",
+        )
+
+    def _depth(self, case: Case, gap: Gap | None) -> str:
+        """The first layer that is wrong."""
+        if not gap or not self.task.is_layered:
+            return ""
+        depth = len(case.arguments[0])
+        if gap.where.endswith("]"):
+            return f"Going back, the first wrong layer is {int(gap.where.rpartition('[')[2][:-1]) + 1} of {depth}. "
+        passed = [len(c.arguments[0]) for c in self.cases[: self.cases.index(case)]]
+        if not passed or depth <= passed[-1]:
+            return "The first layer is wrong already. " * (depth == 1)
+        return f"It is right with {passed[-1]} layer(s), and goes wrong once there is a layer {depth}. "
+
+    def _mistake(self, failing: Sequence[tuple[Case, Outcome]]) -> Mistake | None:
+        """A name is a claim, so it must account for every result that is wrong."""
+        first = failing[0][0]
+        if first.exposes:
+            return first.exposes
+        returned = [(case, o) for case, o in failing if not o.error and not case.exposes]
+        if not returned or failing[0][1].error:
+            return None
+        if not any(self._gap(case, outcome) for case, outcome in returned):
+            return mistakes.ARGUMENT_CHANGED
+        found: list[Mapping[str, Mistake]] = []
+        for case, outcome in returned:
+            if (gap := self._gap(case, outcome)) and gap.is_broadcast:
+                return mistakes.BROADCAST
+            wrongs = case.wrongs() if gap else ()
+            fitting = [
+                m for m, value in wrongs if matches(outcome.value, value, self.task.tolerance)
+            ]
+            found += [{mistake.name: mistake for mistake in fitting[::-1]}] * bool(gap)
+            if gap and not fitting:
+                return None
+        common = [name for name in found[0] if all(name in each for each in found)]
+        return found[-1][common[0]] if len(common) == 1 else None
+
+
+@dataclass
+class Bench:
+    """One submission's code, and the trials of all its questions."""
+
+    program: Program
+    asked: Sequence[Trial] = ()
+    blamed: set[str] = field(default_factory=set)  # helpers that have cost a mark already
+
+    def verdict(self, trial: Trial) -> Verdict:
+        if not (ran := trial.run(self.program)):
+            return Verdict(f"There is no {trial.call.file} in this folder.", status="missing")
+        verdict = trial.verdict(*ran)
+        if not verdict.fault or verdict.status == "missing":
+            return verdict
+        return self._through_helpers(trial, ran[1]) or verdict
+
+    def _through_helpers(self, trial: Trial, run: Run) -> Verdict | None:
+        """If right helpers in place of the wrong ones mend the function, they are the cause."""
+        known = {helper.call.function: helper for helper in (*trial.helpers(), *self.asked)}
+        faults, stand_ins = {}, {}
+        for name, helper in known.items():
+            if helper.right and helper.rank < trial.rank and name in run.reached:
+                ran = helper.run(self.program)
+                if ran and (verdict := helper.verdict(*ran)).fault:
+                    faults[name], stand_ins[name] = verdict, helper.right
+        mended = trial.run(self.program, **stand_ins) if faults else None
+        if not mended or trial.failing(mended[1]):
+            return None
+        paid = self.blamed | {each.call.function for each in self.asked}
+        self.blamed |= set(faults)
+        if unpaid := [name for name in faults if name not in paid]:
+            cause = faults[unpaid[0]]
+            return replace(cause, fault=f"The cause is your function {unpaid[0]}. {cause.fault}")
+        helpers = " and ".join(faults)
+        return Verdict(
+            f"This is right once your {helpers} is, so that error is not counted again.",
+            status="carried",
+        )

@@ -1,0 +1,59 @@
+"""An instructor's own pytest file. Each test in it is a part."""
+
+import ast
+from collections.abc import Iterator
+from functools import partial
+from random import Random
+
+from grader.errors import SpecError
+from grader.kinds.kind import Conventions, Kind
+from grader.kinds.programming.failures import of_failure
+from grader.kinds.programming.resources import Resources, syntax_tree
+from grader.kinds.programming.trial import Bench
+from grader.sandbox.files import is_code
+from grader.sandbox.program import Call
+from grader.worksheet.code import Code
+from grader.worksheet.steps import Step, Verdict, Worksheet
+
+
+class Keys(Resources, frozen=True):
+    tests: str
+
+
+def draw(keys: Keys, conventions: Conventions, random: Random) -> Keys:
+    if not any(_tests(syntax_tree(keys.tests, "tests").body)):
+        raise SpecError("tests must name a .py file that has a test in it", "tests")
+    return keys
+
+
+def _tests(body: list[ast.stmt]) -> Iterator[str]:
+    for node in body:
+        if isinstance(node, ast.FunctionDef) and node.name.startswith("test"):
+            yield node.name
+        elif isinstance(node, ast.ClassDef) and (node.name.startswith("Test") or node.bases):
+            yield from (f"{node.name}::{name}" for name in _tests(node.body))
+
+
+def worksheet(givens: Keys, conventions: Conventions) -> Worksheet:
+    steps = []
+    for test in dict.fromkeys(_tests(syntax_tree(givens.tests, "tests").body)):
+        needs = givens.needs("pytest")
+        call = Call(
+            test, givens.file, [()], givens.timeout, 0, needs, givens.forbid, test=givens.tests
+        )
+        answer = Code(givens.file)
+        steps.append(Step(test.replace("::", "_"), answer, (), str, judge=partial(_judge, call)))
+    return Worksheet({}, steps)
+
+
+def _judge(call: Call, bench: Bench) -> Verdict:
+    if not any(map(is_code, bench.program.files)):
+        return Verdict(f"There is no {call.file} in this folder.", status="missing")
+    outcome = bench.program.run(call).outcomes[0]
+    if outcome.error:
+        return of_failure(outcome, call)
+    has_passed = type(outcome.value) is int and outcome.value > 0
+    return Verdict("" if has_passed else f"{call.function} did not run.")
+
+
+KIND = Kind(Keys, Keys, draw, worksheet)

@@ -1,0 +1,1 @@
+"""Runs students' code in another process, confined, and returns plain values."""

@@ -1,0 +1,78 @@
+"""The layers that confine a process on Linux. They are prepared once, and put on after each fork."""
+
+import ctypes
+import os
+import resource
+import signal
+import struct
+import sys
+from collections.abc import Collection, Sequence
+from pathlib import Path
+
+from . import landlock, seccomp
+
+_NOBODY = 65534
+_LARGEST_FILE = 16 * 2**20
+_SYSTEM = ("/usr/lib", "/usr/lib64", "/usr/local/lib", "/lib", "/lib64", "/etc/ld.so.cache")
+_SET_DEATH_SIGNAL, _SET_SECCOMP, _NO_NEW_PRIVILEGES = 1, 22, 38
+
+_LIBC = ctypes.CDLL(None, use_errno=True)
+
+
+class Confinement:
+    def __init__(self, hidden: Sequence[Path], own: Path, without: Collection[str]) -> None:
+        """`without` names layers to do without, as a kernel that lacks them must."""
+        python = [*sys.path, f"{sys.base_prefix}/lib", "/dev/urandom"]
+        readable = [Path(path) for path in (*_SYSTEM, *python)]
+        self.ruleset = None if "landlock" in without else landlock.ruleset(readable, hidden, own)
+        self.filter = None if "seccomp" in without else seccomp.program()
+        # With Landlock root keeps its user, which may be the only one that can read this Python.
+        self.changes_user = os.geteuid() == 0 and self.ruleset is None
+        if self.changes_user:
+            os.chown(own, _NOBODY, _NOBODY)
+        self.in_use = _pages() * resource.getpagesize()
+
+    @property
+    def layers(self) -> list[str]:
+        others = {
+            "landlock": self.ruleset is not None,
+            "seccomp": self.filter,
+            "user": self.changes_user,
+        }
+        return ["limits", *(name for name, is_on in others.items() if is_on)]
+
+    def put_on(self, megabytes: int) -> None:
+        for limit, most in (
+            (resource.RLIMIT_AS, self.in_use + megabytes * 2**20),
+            (resource.RLIMIT_FSIZE, _LARGEST_FILE),
+            (resource.RLIMIT_NOFILE, 256),
+            (resource.RLIMIT_CORE, 0),
+            *([] if self.filter else [(resource.RLIMIT_NPROC, 0)]),
+        ):
+            hard = resource.getrlimit(limit)[1]
+            resource.setrlimit(limit, (most if hard < 0 else min(most, hard),) * 2)
+        _control(_NO_NEW_PRIVILEGES, 1)
+        if self.ruleset is not None:
+            landlock.restrict(self.ruleset)
+            os.close(self.ruleset)
+        if self.changes_user:
+            os.setgroups([])
+            os.setgid(_NOBODY)
+            os.setuid(_NOBODY)
+        if _LIBC.capset(ctypes.create_string_buffer(struct.pack("Ii", 0x20080522, 0)), bytes(24)):
+            raise OSError(ctypes.get_errno(), "capabilities could not be dropped")
+        _control(_SET_DEATH_SIGNAL, signal.SIGKILL)
+        if self.filter:
+            code = ctypes.create_string_buffer(self.filter)
+            _control(
+                _SET_SECCOMP, 2, struct.pack("HP", len(self.filter) // 8, ctypes.addressof(code))
+            )
+
+
+def _control(option: int, value: int, pointer: bytes | None = None) -> None:
+    if _LIBC.prctl(option, ctypes.c_ulong(value), pointer, None, None):
+        raise OSError(ctypes.get_errno(), f"prctl {option} failed")
+
+
+def _pages() -> int:
+    return int(Path("/proc/self/statm").read_text().split()[0])

@@ -1,0 +1,163 @@
+"""Load a student's modules, running only the statements that the wanted functions depend on.
+
+Training loops, plots and data that is not there stand at the top level of real files. A function
+that does not need them works without them.
+"""
+
+import builtins
+import sys
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from importlib.abc import Loader, MetaPathFinder
+from importlib.machinery import ModuleSpec
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from .statements import Statement, changed_by_calling, statements_of
+from .timing import TimeUp, time_limit
+
+_STATEMENT_SECONDS = 2
+_ONLY_FOR_SHOW = ("matplotlib", "seaborn", "pylab")
+_NEVER = ("grader", "reference", "inside")
+
+_statements = cache(statements_of)
+
+
+class _Nothing(ModuleType):
+    """Stands in for a plotting package, so that a function that also plots still returns."""
+
+    def __getattr__(self, name: str) -> "_Nothing":
+        if name.startswith("__"):
+            raise AttributeError(name)
+        return self
+
+    def __call__(self, *arguments: Any, **keywords: Any) -> "_Nothing":
+        return self
+
+    def __getitem__(self, key: Any) -> "_Nothing":
+        return self
+
+    def __iter__(self) -> Any:
+        return iter((self, self))
+
+
+@dataclass
+class Modules(MetaPathFinder, Loader):
+    """The student's modules, for one question."""
+
+    wanted: set[str]  # grows to every name that those first wanted can reach
+    packages: Collection[str]
+    forbidden: Collection[str]
+    skipped: set[str]  # the places of statements that ran too long, or ended the process
+    announce: Callable[[str], None]
+    failures: dict[str, BaseException] = field(default_factory=dict)  # by the name left unset
+    loaded: list[ModuleType] = field(default_factory=list)
+    home: Path = Path()
+
+    def __enter__(self) -> "Modules":
+        sys.meta_path.insert(0, self)
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        sys.meta_path[:] = [finder for finder in sys.meta_path if finder is not self]
+        for module in self.loaded:
+            if sys.modules.get(module.__name__) is module:
+                del sys.modules[module.__name__]
+
+    def main(self, path: Path) -> ModuleType:
+        self.home, module = path.parent, ModuleType(path.stem)
+        module.__file__ = str(path)
+        module.__package__ = ".".join(path.parent.parts)
+        sys.modules.setdefault(path.stem, module)
+        self.exec_module(module)
+        return module
+
+    def _file(self, name: str) -> Path | None:
+        if name.partition(".")[0] in (*sys.stdlib_module_names, "numpy", *self.packages):
+            return None
+        stems = [folder.joinpath(*name.split(".")) for folder in (self.home, Path())]
+        ends = (".py", "/__init__.py", ".ipynb", "")
+        return next((p for s in stems for end in ends if (p := Path(f"{s}{end}")).exists()), None)
+
+    def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
+        if not (file := self._file(name)):
+            return None
+        is_package = file.is_dir() or file.name == "__init__.py"
+        spec = ModuleSpec(name, self, origin=str(file), is_package=is_package)
+        spec.has_location = True
+        return spec
+
+    def exec_module(self, module: ModuleType) -> None:
+        self.loaded.append(module)
+        names = vars(module)
+        names["__builtins__"] = {**vars(builtins), "__import__": self._import, **_OF_A_SHELL}
+        path = Path(str(module.__file__))
+        for statement in self._needed([] if path.is_dir() else _statements(path)):
+            functions = {n: names[n] for n in statement.sets if callable(names.get(n))}
+            self._run(statement, names)
+            # After `softmax = softmax(z)` in a later cell, the function is still what is meant.
+            names.update(
+                {name: f for name, f in functions.items() if not callable(names.get(name))}
+            )
+
+    def _needed(self, statements: Sequence[Statement]) -> list[Statement]:
+        imported = {name for each in statements if each.is_import for name in each.sets}
+        definitions = {name: s for s in statements if s.is_definition for name in s.sets}
+
+        def sets(statement: Statement) -> set[str]:
+            if statement.is_definition or statement.is_import:
+                return set(statement.sets)
+            called = (definitions[name] for name in statement.reads & definitions.keys())
+            return set(statement.sets).union(*map(changed_by_calling, called)) - imported
+
+        waiting = dict(enumerate(map(sets, statements)))
+        self.wanted.add("*")
+        while found := [i for i, names in waiting.items() if names & self.wanted]:
+            for i in found:
+                self.wanted |= statements[i].reads
+                del waiting[i]
+        return [s for i, s in enumerate(statements) if i not in waiting or s.is_definition]
+
+    def _run(self, statement: Statement, names: dict[str, Any]) -> None:
+        try:
+            if isinstance(statement.code, SyntaxError):
+                raise statement.code
+            if statement.is_definition or statement.is_import:
+                exec(statement.code, names)
+            elif statement.place not in self.skipped:
+                self.announce(statement.place)
+                with time_limit(_STATEMENT_SECONDS):
+                    exec(statement.code, names)
+                self.announce("")
+        except BaseException as failure:
+            self.announce("")
+            if isinstance(failure, TimeUp):
+                self.skipped.add(statement.place)
+            self.failures |= dict.fromkeys(statement.sets, failure)
+
+    def _import(
+        self,
+        name: str,
+        globals: Any = None,
+        locals: Any = None,
+        fromlist: Iterable[str] | None = (),
+        level: int = 0,
+    ) -> Any:
+        """Only what the spec allows, so that code fares alike whatever else is installed."""
+        top, asked = name.partition(".")[0], [name, *(f"{name}.{each}" for each in fromlist or ())]
+        if any(f"{each}.".startswith(f"{no}.") for each in asked for no in self.forbidden):
+            raise ImportError(f"this question forbids {name}")
+        is_allowed = (
+            top in (*sys.stdlib_module_names, "numpy", *self.packages) and top not in _NEVER
+        )
+        if level or is_allowed or self._file(top):
+            return builtins.__import__(name, globals, locals, tuple(fromlist or ()), level)
+        if top in _ONLY_FOR_SHOW:
+            return _Nothing(name)
+        allowed = ", ".join(["the standard library", "numpy", *self.packages])
+        raise ImportError(f"{top} cannot be used here. You may import {allowed} and your own files")
+
+
+_OF_A_SHELL = {"exit": sys.exit, "quit": sys.exit, "display": print}

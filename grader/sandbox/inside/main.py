@@ -1,0 +1,67 @@
+"""Where the other process starts. It loads the packages once, and forks for each submission."""
+
+import gc
+import importlib
+import json
+import os
+import socket
+import sys
+import warnings
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from .serving import Server, silence
+
+# An unprivileged user may be unable to read these later, and most submissions want some.
+_USUAL = "collections copy dataclasses itertools math time typing numpy.linalg numpy.typing"
+
+
+def main(settings: dict[str, Any]) -> None:
+    for name in (*_USUAL.split(), *settings["packages"]):
+        importlib.import_module(name)
+    warnings.simplefilter("ignore")
+    np.seterr(all="ignore")
+    sys.argv = ["submission"]
+    if "control" in settings:
+        _fork_on_demand(socket.socket(fileno=settings["control"]), settings)
+    else:
+        server = Server(os.dup(0), os.dup(1))
+        silence()
+        server.send(ready=True)
+        server.serve()
+
+
+def _fork_on_demand(control: socket.socket, settings: dict[str, Any]) -> None:
+    """Submissions never pass through this process, so no fork inherits another student's work."""
+    from .confinement import Confinement
+
+    confinement = Confinement([*map(Path, settings["hidden"])], Path.cwd(), settings["without"])
+    control.send(json.dumps(confinement.layers).encode())
+    silence()
+    gc.freeze()  # or each fork would copy the pages that a collection touches
+    while True:
+        megabytes, pipes, _, _ = socket.recv_fds(control, 16, 2)
+        if not megabytes:
+            return
+        if not (child := os.fork()):
+            os.close(control.detach())
+            _in_child(confinement, int(megabytes), pipes)
+        for pipe in pipes:
+            os.close(pipe)
+        control.recv(1)  # the grader is done with it, or has itself ended
+        with suppress(ProcessLookupError):
+            os.kill(child, 9)
+        control.send(str(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])).encode())
+
+
+def _in_child(confinement: Any, megabytes: int, pipes: list[int]) -> None:
+    try:
+        confinement.put_on(megabytes)
+        server = Server(pipes[0], pipes[1])
+        server.send(ready=True)
+        server.serve()
+    finally:
+        os._exit(0)

@@ -1,0 +1,92 @@
+"""Values as JSON. Only numbers, text and their containers cross, so no object can speak for itself."""
+
+import json
+import os
+import struct
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+LARGEST = 8 * 2**20  # bytes in a message from the confined process
+HEADER = struct.Struct("!I")
+
+_TYPES = {"f": "<f8", "i": "<i8", "u": "<i8", "b": "|b1"}
+
+
+@dataclass(frozen=True)
+class Other:
+    """Stands for a value that is not plain."""
+
+    type: str
+
+
+@dataclass(frozen=True)
+class Smooth:
+    """A function to hand to a gradient check."""
+
+    weights: Any
+
+    def __call__(self, x: Any) -> float:
+        return float(np.sum(self.weights * np.sin(x)) + np.sum(self.weights * x) ** 2 / 10)
+
+
+def encoded(value: Any) -> Any:
+    if value is None or type(value) in (bool, int, float, str):
+        return value
+    if isinstance(value, list | tuple):
+        return [encoded(each) for each in value]
+    if isinstance(value, dict):
+        return {"dict": {str(key): encoded(each) for key, each in value.items()}}
+    if isinstance(value, Smooth):
+        return {"smooth": encoded(value.weights)}
+    if hasattr(value, "__array__"):
+        array = np.asarray(value)
+        if array.dtype.kind == "O" and array.ndim:
+            return encoded(array.tolist())
+        if (type_ := _TYPES.get(array.dtype.kind)) and array.size * 16 < LARGEST:
+            return {"array": array.astype(type_).tobytes().hex(), "as": type_, "in": array.shape}
+        return {"other": f"an array of {array.size:,} entries of the type {array.dtype}"}
+    return {"other": type(value).__name__}
+
+
+def decoded(data: Any) -> Any:
+    """Raises `ValueError`, `TypeError` or `KeyError` on what `encoded` did not make."""
+    if isinstance(data, list):
+        return [decoded(each) for each in data]
+    if not isinstance(data, dict):
+        return data
+    if "array" in data and data["as"] in _TYPES.values():
+        return np.frombuffer(bytearray.fromhex(data["array"]), data["as"]).reshape(data["in"])
+    if "dict" in data:
+        return {key: decoded(each) for key, each in dict(data["dict"]).items()}
+    return Smooth(decoded(data["smooth"])) if "smooth" in data else Other(str(data["other"])[:80])
+
+
+def framed(message: Any) -> bytes:
+    body = json.dumps(message).encode()
+    return HEADER.pack(len(body)) + body
+
+
+def unframed(read: Callable[[int], bytes], largest: float) -> Any:
+    """The next message. Raises `EOFError` if there is none."""
+
+    def exactly(count: int) -> bytes:
+        found = bytearray()
+        while len(found) < count:
+            if not (more := read(count - len(found))):
+                raise EOFError
+            found += more
+        return bytes(found)
+
+    (size,) = HEADER.unpack(exactly(HEADER.size))
+    if size > largest:
+        raise ValueError("too large")
+    return json.loads(exactly(size))
+
+
+def write_all(descriptor: int, data: bytes) -> None:
+    view = memoryview(data)
+    while view:
+        view = view[os.write(descriptor, view) :]

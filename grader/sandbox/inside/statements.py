@@ -1,0 +1,151 @@
+"""A file or notebook as top-level statements, each with the names that it sets and reads."""
+
+import __future__
+
+import ast
+import json
+import linecache
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from importlib.util import decode_source
+from pathlib import Path
+from types import CodeType
+
+_MOST_SYNTAX_ERRORS = 50
+_DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+_STARTS_BLOCK = re.compile(r"(?!(?:else|elif|except|finally)\b)[\w@%!]")
+
+
+@dataclass(frozen=True)
+class Statement:
+    place: str
+    code: CodeType | SyntaxError
+    sets: frozenset[str]
+    reads: frozenset[str] = frozenset()
+    node: ast.stmt | None = None
+
+    @property
+    def is_definition(self) -> bool:
+        return isinstance(self.node, _DEFINITIONS)
+
+    @property
+    def is_import(self) -> bool:
+        return isinstance(self.node, ast.Import | ast.ImportFrom)
+
+
+def statements_of(path: Path) -> list[Statement]:
+    return [each for label, text in _pieces(path) for each in _statements(label, text)]
+
+
+def _pieces(path: Path) -> Iterator[tuple[str, str]]:
+    if path.suffix.lower() != ".ipynb":
+        yield path.name, decode_source(path.read_bytes())
+        return
+    for number, cell in enumerate(json.loads(path.read_bytes())["cells"], 1):
+        text = "".join(cell.get("source", ""))
+        is_another_language = re.match(r"\s*%%(?!time|capture|writefile|prun)", text)
+        if cell.get("cell_type") == "code" and not is_another_language:
+            yield f"{path.name}, cell {number}", text
+
+
+def _statements(label: str, text: str) -> Iterator[Statement]:
+    """What does not parse is cut out, so that the rest still runs."""
+    lines = text.split("\n")
+    linecache.cache[label] = (len(text), None, [f"{line}\n" for line in lines], label)
+    for _ in range(_MOST_SYNTAX_ERRORS):
+        try:
+            module = ast.parse("\n".join(lines), label)
+        except SyntaxError as error:
+            at = min(error.lineno or 1, len(lines)) - 1
+            if magic := re.match(r"(\s*)(?:[%!?]|[\w, ]+= ?[%!]|pip install)", lines[at]):
+                lines[at] = f"{magic[1]}pass"
+                continue
+            error.filename = label
+            names = frozenset(_cut(lines, at))
+            yield Statement(f"{label}, line {at + 1}", error, names)
+            continue
+        yield from (_statement(label, node) for node in module.body)
+        return
+
+
+def _cut(lines: list[str], at: int) -> list[str]:
+    """Blank the method, or else the top-level block, round a line. Gives the names it defined."""
+    top = next((i for i in range(at, -1, -1) if _STARTS_BLOCK.match(lines[i])), 0)
+    # "def f():" with no body is blamed on the line after it.
+    before = next((i for i in range(at - 1, -1, -1) if lines[i].split("#")[0].strip()), at)
+    if top == at and lines[before].split("#")[0].rstrip().endswith(":") and before != at:
+        return _cut(lines, before)
+    start, indent = top, ""
+    methods = [i for i in range(top, at + 1) if re.match(r"\s+def ", lines[i])]
+    if lines[top].startswith("class ") and methods:
+        start, indent = methods[-1], lines[methods[-1]].partition("def ")[0]
+    ends = re.compile(rf"{_STARTS_BLOCK.pattern}|{indent}(?:def |@)")
+    end = next((i for i in range(at + 1, len(lines)) if ends.match(lines[i])), len(lines))
+    names = re.findall(r"^\s*(?:def |class )?(\w+)", lines[start])
+    while start and lines[start - 1].startswith(f"{indent}@"):
+        start -= 1
+    lines[start:end] = [f"{indent}pass", *[""] * (end - start - 1)]
+    return names
+
+
+def _statement(label: str, node: ast.stmt) -> Statement:
+    place, sets = f"{label}, line {node.lineno}", frozenset(_set_by(node))
+    try:
+        code = compile(
+            ast.Module([node], []),
+            label,
+            "exec",
+            flags=__future__.annotations.compiler_flag,
+            dont_inherit=True,
+        )
+    except SyntaxError as error:  # such as a return outside any function
+        return Statement(place, error, sets)
+    return Statement(place, code, sets, frozenset(names_read(code)), node)
+
+
+def names_read(code: CodeType) -> Iterator[str]:
+    """Globals and attributes alike, since `helpers.relu` needs the helper's `relu`."""
+    yield from code.co_names
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from names_read(constant)
+        elif isinstance(constant, str) and constant.isidentifier():
+            yield constant  # for globals()["relu"] and getattr
+
+
+def _set_by(node: ast.AST) -> Iterator[str]:
+    """The names that a statement binds, or whose values it changes."""
+    if isinstance(node, _DEFINITIONS):
+        yield node.name
+    elif isinstance(node, ast.alias):
+        yield node.asname or node.name.partition(".")[0]
+    elif isinstance(getattr(node, "ctx", None), ast.Store) and (root := _root(node)):
+        yield root
+    elif not isinstance(node, ast.Lambda | ast.comprehension):
+        call = node.value if isinstance(node, ast.Expr) else None
+        if isinstance(call, ast.Call) and getattr(call.func, "attr", "") in _MUTATORS:
+            yield _root(call.func)
+        for child in ast.iter_child_nodes(node):
+            yield from _set_by(child)
+
+
+_MUTATORS = ("append", "extend", "update", "setdefault", "insert", "add", "sort", "fill")
+
+
+def _root(node: ast.AST) -> str:
+    while isinstance(node, ast.Attribute | ast.Subscript):
+        node = node.value
+    return node.id if isinstance(node, ast.Name) else ""
+
+
+def changed_by_calling(definition: Statement) -> set[str]:
+    """The globals that a function sets, such as a table that it fills."""
+    if not isinstance(definition.node, ast.FunctionDef):
+        return set()
+    body = definition.node.body
+    declared = {n for each in body if isinstance(each, ast.Global) for n in each.names}
+    assert isinstance(definition.code, CodeType)
+    inner = [c for c in definition.code.co_consts if isinstance(c, CodeType)]
+    local = {name for code in inner for name in (*code.co_varnames, *code.co_cellvars)}
+    return declared | {name for each in body for name in _set_by(each)} - local

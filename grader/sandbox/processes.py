@@ -1,0 +1,211 @@
+"""Start the process that runs a submission: a confined fork on Linux, and a plain one elsewhere."""
+
+import atexit
+import json
+import os
+import select
+import shutil
+import site
+import socket
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache, partial
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from grader.errors import InputError
+from grader.sandbox.inside import plain
+
+CAN_FORK = sys.platform == "linux"
+WITHOUT: tuple[str, ...] = ()  # layers to do without, by which tests try what other kernels get
+
+_START_SECONDS = 120
+_BOOT = (
+    "import json, sys; settings = json.loads(sys.argv[1]); del sys.path[0]; "
+    "sys.path += [*settings['path'], settings['inside']]; from inside.main import main; "
+    "sys.path.pop(); main(settings)"
+)
+# Nothing else of the grader's environment, which may hold tokens, is passed on.
+_INHERITED = ("LD_LIBRARY_PATH", "SYSTEMROOT")
+_ENVIRONMENT = {
+    **dict.fromkeys(["OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"], "1"),
+    **{"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "MPLBACKEND": "Agg"},
+    "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",
+}
+
+
+@dataclass
+class Child:
+    reader: int
+    writer: int
+    stop: Callable[[], int]  # kills it, and gives its exit status
+
+    def send(self, message: Any, seconds: float) -> None:
+        """Raises `TimeoutError` if the other side will not take it."""
+        data, deadline = memoryview(plain.framed(message)), time.monotonic() + seconds
+        while data and CAN_FORK:
+            _wait(self.writer, select.POLLOUT, deadline)
+            data = data[os.write(self.writer, data) :]
+        plain.write_all(self.writer, bytes(data))
+
+    def receive(self, deadline: float) -> Any:
+        """Raises `TimeoutError` at the deadline, and `EOFError` if the process has ended."""
+        if CAN_FORK:
+            return plain.unframed(partial(self._read, deadline), plain.LARGEST)
+        # Windows cannot wait on a pipe, so the process is stopped under the reader.
+        timer = threading.Timer(deadline - time.monotonic(), self.stop)
+        timer.start()
+        try:
+            return plain.unframed(partial(os.read, self.reader), plain.LARGEST)
+        except EOFError:
+            raise TimeoutError if time.monotonic() > deadline - 0.05 else EOFError from None
+        finally:
+            timer.cancel()
+
+    def _read(self, deadline: float, count: int) -> bytes:
+        _wait(self.reader, select.POLLIN, deadline)
+        return os.read(self.reader, count)
+
+
+def _wait(descriptor: int, event: int, deadline: float) -> None:
+    poll, left = select.poll(), deadline - time.monotonic()
+    poll.register(descriptor, event)
+    if left < 0 or not poll.poll(left * 1000):
+        raise TimeoutError
+
+
+class Launcher:
+    """Starts one child at a time, in a folder that is emptied for each."""
+
+    def __init__(self, packages: Sequence[str]) -> None:
+        self._scratch = tempfile.TemporaryDirectory(
+            prefix="mlp-grader-", ignore_cleanup_errors=True
+        )
+        self.folder = Path(self._scratch.name).resolve()
+        self._settings = {
+            "packages": list(packages),
+            "path": _places(packages),
+            "inside": str(Path(__file__).parent),
+        }
+        self.layers: tuple[str, ...] = ()
+        self._server: subprocess.Popen[bytes] | None = None
+        if CAN_FORK:
+            self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+            more = {
+                "control": theirs.fileno(),
+                "without": WITHOUT,
+                "hidden": [*map(str, _hidden(packages))],
+            }
+            self._server = self._python(
+                more,
+                pass_fds=[theirs.fileno()],
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+            )
+            theirs.close()
+            self._control.settimeout(_START_SECONDS)
+            self.layers = tuple(json.loads(self._control.recv(1024)))
+        atexit.register(self.close)
+
+    def _python(self, more: dict[str, Any], **options: Any) -> "subprocess.Popen[bytes]":
+        inherited = {name: os.environ[name] for name in _INHERITED if name in os.environ}
+        homes = dict.fromkeys(["HOME", "TMPDIR", "TEMP"], str(self.folder))
+        command = [sys.executable, "-S", "-B", "-c", _BOOT, json.dumps(self._settings | more)]
+        environment = inherited | homes | _ENVIRONMENT
+        return subprocess.Popen(
+            command, cwd=self.folder, env=environment, start_new_session=True, **options
+        )
+
+    @property
+    def is_usable(self) -> bool:
+        """Whether it still runs, and the last submission has left no trace."""
+        for entry in self.folder.iterdir():
+            with suppress(OSError, RecursionError):
+                shutil.rmtree(
+                    entry
+                ) if entry.is_dir() and not entry.is_symlink() else entry.unlink()
+        return not any(self.folder.iterdir()) and (not self._server or self._server.poll() is None)
+
+    def child(self, megabytes: int) -> Child:
+        child = self._forked(megabytes) if self._server else self._spawned()
+        if child.receive(time.monotonic() + _START_SECONDS) != {"ready": True}:
+            raise RuntimeError("the sandbox did not start")
+        return child
+
+    def _forked(self, megabytes: int) -> Child:
+        (their_reader, writer), (reader, their_writer) = os.pipe(), os.pipe()
+        socket.send_fds(self._control, [str(megabytes).encode()], [their_reader, their_writer])
+        os.close(their_reader)
+        os.close(their_writer)
+        os.set_blocking(writer, False)
+
+        def stop() -> int:
+            self._control.send(b".")
+            status = int(self._control.recv(16))
+            os.close(reader)
+            os.close(writer)
+            return status
+
+        return Child(reader, writer, stop)
+
+    def _spawned(self) -> Child:
+        process = self._python({}, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        assert process.stdin
+        assert process.stdout
+
+        def stop() -> int:
+            process.kill()
+            return process.wait()
+
+        return Child(process.stdout.fileno(), process.stdin.fileno(), stop)
+
+    def close(self) -> None:
+        if self._server:
+            self._control.close()
+            self._server.kill()
+            self._server.wait()
+        with suppress(RecursionError):
+            self._scratch.cleanup()
+
+
+@cache
+def _folder_of(package: str) -> Path:
+    spec = find_spec(package)
+    if not spec or not spec.origin:
+        raise InputError(f"This assignment needs the package {package}. Install it with pip.")
+    origin = Path(spec.origin).resolve()
+    return origin.parent if spec.submodule_search_locations else origin
+
+
+def _places(packages: Sequence[str]) -> list[str]:
+    """Where installed packages are. The grader's own path may hold a course's files."""
+    found = [str(_folder_of(package).parent) for package in ("numpy", *packages)]
+    return list(dict.fromkeys([*found, *(site.getsitepackages() if packages else ())]))
+
+
+def _hidden(packages: Sequence[str]) -> Iterator[Path]:
+    yield from map(_folder_of, ("grader", "grader.exercises", "grader.templates", "reference"))
+    # Declared packages need others in their turn. With none, all but NumPy can be hidden.
+    for place in () if packages else _places(()):
+        yield from (each for each in Path(place).iterdir() if not each.name.startswith("numpy"))
+
+
+_launchers = threading.local()
+
+
+def launcher_for(packages: Sequence[str]) -> Launcher:
+    """Each thread of each process keeps its own, with an empty folder."""
+    key = f"{os.getpid()} {CAN_FORK} {WITHOUT} {packages}"
+    launcher: Launcher | None = vars(_launchers).get(key)
+    if launcher and not launcher.is_usable:
+        launcher.close()
+        launcher = None
+    vars(_launchers)[key] = launcher = launcher or Launcher(packages)
+    return launcher
