@@ -4,7 +4,7 @@ import json
 import re
 
 import pytest
-from helpers import grade, one_question, ran, start, submit, variant_of
+from helpers import ROOT, grade, one_question, ran, start, submit, variant_of
 
 from grader.assignment.pages import model_code
 from grader.kinds.programming.tasks import TASKS
@@ -15,32 +15,7 @@ FOUR = """questions:
   - {id: forward, kind: code, task: forward, hidden: sigmoid, output: softmax, timeout: 0.5}
   - {id: backward, kind: code, task: backward, hidden: sigmoid, output: softmax, timeout: 0.5}
 """
-RIGHT = """import numpy as np
-
-def sigmoid(z):
-    return 1 / (1 + np.exp(-z))
-
-def softmax(z):
-    e = np.exp(z - z.max(axis=-1, keepdims=True))
-    return e / e.sum(axis=-1, keepdims=True)
-
-def forward(weights, biases, x):
-    for W, b in zip(weights[:-1], biases[:-1]):
-        x = sigmoid(W @ x + b)
-    return softmax(weights[-1] @ x + biases[-1])
-
-def backward(weights, biases, x, t):
-    a = [x]
-    for W, b in zip(weights[:-1], biases[:-1]):
-        a.append(sigmoid(W @ a[-1] + b))
-    dz = softmax(weights[-1] @ a[-1] + biases[-1]) - t
-    dWs, dbs = [], []
-    for W, h in zip(weights[::-1], a[::-1]):
-        dWs.insert(0, np.outer(dz, h))
-        dbs.insert(0, dz)
-        dz = W.T @ dz * h * (1 - h)
-    return dWs, dbs
-"""
+RIGHT = (ROOT / "exercises/samples/numpy-mlp/mlp.py").read_text(encoding="utf-8")
 
 
 def verdicts(parts):
@@ -210,14 +185,14 @@ def test_working_functions_keep_their_marks(mess):
         ("while True: pass", "ran out of time"),
         ("import time; time.sleep(100)", "ran out of time"),
         ("sum(range(10**12))", "ran out of time"),
-        ("hog = [np.ones(10**8) for _ in range(100)]", "ran out of memory"),
+        ("hog = [np.empty(10**8) for _ in range(100)]", "ran out of memory"),
         ("import os; os._exit(0)", "made the program exit"),
         ("import ctypes; ctypes.string_at(0)", "crashed the program (SIGSEGV)"),
         ("exit()", "called exit()"),
         ("input()", "waited for input()"),
         ("forward(weights, biases, x)", "RecursionError"),
         ("return np.ones(10**7)", "10,000,000 entries"),
-        ("return [[0.5] * 1000] * 5000", "too large"),
+        ("return 'x' * 10**7", "too large"),
         ("y = = 1", "mlp.py, line 11: y = = 1"),
         ("import scipy", "scipy cannot be used here"),
     ],

@@ -12,7 +12,7 @@ from msgspec import structs
 from grader.kinds import backprop, forward, mistakes
 from grader.kinds.perceptron import Givens
 from grader.kinds.programming.cases import Case, Setting, Wrongs
-from grader.worksheet.steps import Values, Worksheet, slips
+from grader.worksheet.steps import Slip, Values, Worksheet, slips
 from reference.activations import softmax
 from reference.arrays import Array
 from reference.mlp import MLP
@@ -81,7 +81,10 @@ def _sheet(kind: Any, network: Givens, setting: Setting) -> Worksheet:
 
 
 def _slipped(sheet: Worksheet, steps: list[str], result: Callable[[Values], Any]) -> Wrongs:
-    for slip in slips(sheet.leading_to(steps)):
+    usual = list(slips(sheet.leading_to(steps)))
+    # Code treats the output layer apart, so a mistake may be in the loop over the others alone.
+    in_loop = [Slip(s.mistake, part) for s in usual if s.steps[2:] for part in (s.steps[1:], s.steps[:-1])]
+    for slip in (*usual, *in_loop):
         values = sheet.worked(slip, only=steps)
         if all(values[step] is not None for step in steps):
             yield slip.mistake, result(values)

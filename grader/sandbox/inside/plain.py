@@ -3,7 +3,7 @@
 import json
 import os
 import struct
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -35,7 +35,7 @@ class Smooth:
 def encoded(value: Any) -> Any:
     if value is None or type(value) in (bool, int, float, str):
         return value
-    if isinstance(value, list | tuple):
+    if isinstance(value, list | tuple | Iterator):
         return [encoded(each) for each in value]
     if isinstance(value, dict):
         return {"dict": {str(key): encoded(each) for key, each in value.items()}}

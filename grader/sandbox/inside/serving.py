@@ -4,7 +4,7 @@ import linecache
 import os
 import random
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
@@ -110,8 +110,7 @@ def _outcome(function: Callable[..., Any], sent: Any, modules: Modules) -> dict[
     arguments = plain.decoded(sent)
     before = plain.encoded(arguments)
     try:
-        value = function(*arguments)
-        value = plain.encoded(list(value) if isinstance(value, Iterator) else value)
+        value = plain.encoded(function(*arguments))
     except TimeUp:
         raise
     except BaseException as failure:
