@@ -135,14 +135,14 @@ def _parameters(givens: Keys) -> tuple[str, ...]:
     ]
 
 
-def _helpers(givens: Keys, conventions: Conventions) -> list[Trial]:
+def _helpers(givens: Keys, conventions: Conventions, called: set[str]) -> list[Trial]:
     hidden = givens.hidden if isinstance(givens.hidden, list) else [givens.hidden]
     names = [*hidden, str(givens.output), givens.task.removesuffix("_derivative")]
     plain = structs.replace(givens, adapter="", solution="", in_terms_of="z")
     return [
         trial_of(structs.replace(plain, task=name, function=name), conventions)
         for name in dict.fromkeys(names)
-        if name in TASKS and name != givens.task
+        if name in TASKS and name in called and name != givens.task
     ]
 
 

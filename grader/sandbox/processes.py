@@ -126,6 +126,8 @@ class Launcher:
     @property
     def is_usable(self) -> bool:
         """Whether it still runs, and the last submission has left no trace."""
+        if not self.folder.is_dir():
+            return False
         for entry in self.folder.iterdir():
             with suppress(OSError, RecursionError):
                 shutil.rmtree(

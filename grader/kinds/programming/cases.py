@@ -1,7 +1,8 @@
 """A task for a student's function, and the inputs on which it is tried."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from grader.kinds.kind import Conventions
 from grader.worksheet.steps import Mistake
 from reference.activations import ActivationName
 
+Names = frozenset[str]  # of the mistakes that are still in question; none stands for all
 Wrongs = Iterator[tuple[Mistake, Any]]  # what each mistake would return
 
 
@@ -17,8 +19,14 @@ Wrongs = Iterator[tuple[Mistake, Any]]  # what each mistake would return
 class Case:
     arguments: tuple[Any, ...]
     expected: Any
-    wrongs: Callable[[], Wrongs] = lambda: iter(())
+    wrongs: Callable[[Names], Wrongs] = lambda names: iter(())
     exposes: Mistake | None = None  # what a function does wrong that fails on such cases alone
+    _known: dict[Names, list[tuple[Mistake, Any]]] = field(default_factory=dict)
+
+    def wrong_results(self, names: Names) -> list[tuple[Mistake, Any]]:
+        if names not in self._known:
+            self._known[names] = list(self.wrongs(names))
+        return self._known[names]
 
 
 @dataclass(frozen=True)
@@ -35,9 +43,10 @@ class Setting:
 
     def numbers(self, *shape: int, size: float = 2) -> Any:
         """Short enough to read in a message, of both signs, and never at a kink."""
-        count = int(np.prod(shape))
-        signs = self.random.permutation(np.arange(count) % 2 * 2 - 1)
-        return (self.random.uniform(0.1, size, count).round(2) * signs).reshape(shape)
+        entries = self.random.uniform(0.1, size, math.prod(shape)).round(2)
+        entries[::2] *= -1
+        self.random.shuffle(entries)
+        return entries.reshape(shape)
 
     def batch(self, rows: Any) -> Any:
         return rows.T.copy() if self.conventions.batch == "columns" else rows

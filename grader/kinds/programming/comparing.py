@@ -8,7 +8,7 @@ import numpy as np
 
 from grader.sandbox.inside.plain import Other, Smooth
 
-_ABSOLUTE = 1e-6
+_SMALLEST = 0.01  # below this size, an entry's tolerance shrinks no further
 _LONGEST_SHOWN = 400
 
 
@@ -75,10 +75,8 @@ def _of_arrays(given: Any, expected: Any, tolerance: float, where: str) -> Gap |
         words = f"should be {_described(expected)}, and is {_described(array)}"
         return Gap(where, words, is_blown_up and expected.size in array.shape)
     with np.errstate(all="ignore"):
-        is_near = np.isclose(
-            array, expected, tolerance, max(_ABSOLUTE, tolerance**2 * 100), equal_nan=True
-        )
-    if is_near.all():
+        is_near = abs(array - expected) <= tolerance * (abs(expected) + _SMALLEST)
+    if is_near.all() or np.array_equal(array, expected, equal_nan=True):
         return None
     return Gap(where, "has wrong values" if np.isfinite(array).all() else "holds nan or inf")
 

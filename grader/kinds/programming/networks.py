@@ -1,26 +1,25 @@
 """Cases for the tasks that take a whole network."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import replace
-from functools import partial
-from itertools import pairwise
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from itertools import pairwise, starmap
 from typing import Any
 
 import numpy as np
 from msgspec import structs
 
-from grader.kinds import backprop, forward, mistakes
+from grader.kinds import backprop, mistakes
 from grader.kinds.perceptron import Givens
-from grader.kinds.programming.cases import Case, Setting, Wrongs
-from grader.worksheet.steps import Slip, Values, Worksheet, slips
-from reference.activations import softmax
+from grader.kinds.programming.cases import Case, Names, Setting, Wrongs
+from grader.worksheet.steps import Mistake, Slip, Worksheet, slips
+from reference.activations import activation, softmax
 from reference.arrays import Array
-from reference.mlp import MLP
+from reference.mlp import MLP, pre_activation
 
 # No two neighbours are equal, so no transpose conforms. The last network is square, so each does.
 _SIZES = (2, 3, 4, 3, 5, 2, 4, 3, 5, 4, 2, 3, 4)
 _SQUARE = 3
-_TRIES = 30
 
 
 def _sizes(setting: Setting) -> Iterator[tuple[int, ...]]:
@@ -49,66 +48,99 @@ def prediction_and_target(
     return y, np.eye(shape[-1])[setting.random.integers(shape[-1], size=shape[:-1])]
 
 
-def _network(sizes: tuple[int, ...], examples: tuple[int, ...], setting: Setting) -> Givens:
+@dataclass(frozen=True)
+class _Network:
+    """With an example, or a row for each. The reference gives the right results, and worksheets,
+    which are slower, are made only if there is a wrong one to name."""
+
+    mlp: MLP
+    x: Array
+    t: Array
+    setting: Setting
+
+    @property
+    def arguments(self) -> tuple[Any, ...]:
+        weights = [self.setting.matrix(W) for W in self.mlp.weights]
+        return weights, list(self.mlp.biases), self.setting.batch(self.x)
+
+    def output(self, mlp: MLP) -> Any:
+        rows = np.array([mlp.forward(x).output for x in np.atleast_2d(self.x)])
+        return self.setting.batch(rows) if self.x.ndim > 1 else rows[0]
+
+    def gradients(self) -> Any:
+        conventions, examples = self.setting.conventions, np.atleast_2d(self.x, self.t)
+        passes = [
+            self.mlp.backward(x, t, self.setting.loss, conventions.squared_error)
+            for x, t in zip(*examples, strict=True)
+        ]
+        count, layers = len(passes) if conventions.batch_loss == "mean" else 1, sorted(passes[0].dW)
+        weights = [self.setting.matrix(sum(p.dW[m] for p in passes) / count) for m in layers]
+        return [weights, [sum(p.db[m] for p in passes) / count for m in layers]]
+
+    def slipped(self, steps: list[str], names: Names) -> Iterator[tuple[Mistake, list[Any]]]:
+        """The values of some steps under each mistake."""
+        usual = [
+            s for s in slips(self._sheet.leading_to(steps)) if not names or s.mistake.name in names
+        ]
+        # Code treats the output layer apart, so a mistake may be in the loop over the others alone.
+        parts = (
+            (s.mistake, part) for s in usual if s.steps[2:] for part in (s.steps[1:], s.steps[:-1])
+        )
+        for slip in (*usual, *starmap(Slip, parts)):
+            values = self._sheet.worked(slip, only=steps)
+            if all(values[step] is not None for step in steps):
+                yield slip.mistake, [values[step] for step in steps]
+
+    @cached_property
+    def _sheet(self) -> Worksheet:
+        """Code keeps its biases apart, whatever the handout does."""
+        weights, biases = (
+            [a.tolist() for a in each] for each in (self.mlp.weights, self.mlp.biases)
+        )
+        named: Any = [self.mlp.activations, self.setting.loss]
+        givens = Givens(weights, biases, named[0], self.x.tolist(), self.t.tolist(), named[1], 0.1)
+        return backprop.worksheet(
+            givens, structs.replace(self.setting.conventions, bias="separate")
+        )
+
+
+def _networks(examples: tuple[int, ...], setting: Setting) -> Iterator[_Network]:
     """In each layer some units are on and some are off, and none is at a kink."""
-    hidden = (
-        setting.hidden if isinstance(setting.hidden, list) else [setting.hidden] * (len(sizes) - 2)
-    )
-    for _ in range(_TRIES):
+    for sizes in _sizes(setting):
+        hidden, at_zero = setting.hidden, setting.conventions.threshold_at_zero
+        names = [
+            *(hidden if isinstance(hidden, list) else [hidden] * (len(sizes) - 2)),
+            setting.output,
+        ]
         (weights, biases), x = _parameters(sizes, setting), setting.numbers(*examples, sizes[0])
-        zs = MLP(weights, biases, [*hidden, setting.output]).forward(x.reshape(-1, sizes[0])[0]).z
-        if all(z.min() < 0 < z.max() and abs(z).min() > 1e-3 for z in zs.values()):
-            break
-    t = prediction_and_target(setting.loss, (*examples, sizes[-1]), setting)[1]
-    listed: Any = [[array.tolist() for array in arrays] for arrays in (weights, biases)]
-    loss: Any = setting.loss
-    return Givens(
-        listed[0], listed[1], [*hidden, setting.output], x.tolist(), t.tolist(), loss, 0.1
-    )
-
-
-def _arguments(network: Givens, setting: Setting) -> tuple[Any, ...]:
-    weights = [setting.matrix(np.array(W)) for W in network.weights]
-    return weights, [np.array(b) for b in network.biases], setting.batch(np.array(network.input))
-
-
-def _sheet(kind: Any, network: Givens, setting: Setting) -> Worksheet:
-    """Code keeps its biases apart, whatever the handout does."""
-    sheet: Worksheet = kind.worksheet(
-        network, structs.replace(setting.conventions, bias="separate")
-    )
-    return sheet
-
-
-def _slipped(sheet: Worksheet, steps: list[str], result: Callable[[Values], Any]) -> Wrongs:
-    usual = list(slips(sheet.leading_to(steps)))
-    # Code treats the output layer apart, so a mistake may be in the loop over the others alone.
-    in_loop = [Slip(s.mistake, part) for s in usual if s.steps[2:] for part in (s.steps[1:], s.steps[:-1])]
-    for slip in (*usual, *in_loop):
-        values = sheet.worked(slip, only=steps)
-        if all(values[step] is not None for step in steps):
-            yield slip.mistake, result(values)
+        a = x
+        for W, b, name in zip(weights, biases, names, strict=True):
+            first = np.atleast_2d(a)[0] @ W.T + b
+            b[:2] += np.round(np.array([1, -1]) * abs(first[:2]).clip(0.2, 1.5) - first[:2], 2)
+            while abs(z := pre_activation(W, a, b)).min() < 1e-3:
+                b += 0.01
+            a = activation(name, at_zero)(z)
+        t = prediction_and_target(setting.loss, (*examples, sizes[-1]), setting)[1]
+        biases = [b.round(2) for b in biases]
+        yield _Network(MLP(weights, biases, names, threshold_at_zero=at_zero), x, t, setting)
 
 
 def forward_pass(examples: tuple[int, ...], setting: Setting) -> Iterator[Case]:
-    for sizes in _sizes(setting):
-        network = structs.replace(_network(sizes, examples, setting), loss=None)
-        sheet, last = _sheet(forward, network, setting), f"a{len(sizes) - 1}"
-        wrongs = partial(_wrong_outputs, sheet, network, setting)
-        yield Case(_arguments(network, setting), sheet.worked(only=[last])[last], wrongs)
+    for network in _networks(examples, setting):
+        yield Case(network.arguments, network.output(network.mlp), partial(_wrong_outputs, network))
 
 
-def _wrong_outputs(sheet: Worksheet, network: Givens, setting: Setting) -> Wrongs:
-    depth = len(network.weights)
-    yield from _slipped(sheet, [f"a{depth}"], lambda values: values[f"a{depth}"])
-    yield mistakes.LAST_LAYER_SKIPPED, sheet.key[f"a{depth - 1}"]
-    # One layer short, with the output's activation on the last layer that did run.
-    if depth > 1:
-        names = [*network.activations[:-2], network.activations[-1]]
-        short = structs.replace(
-            network, weights=network.weights[:-1], biases=network.biases[:-1], activations=names
-        )
-        yield mistakes.LAST_LAYER_SKIPPED, _sheet(forward, short, setting).key[f"a{depth - 1}"]
+def _wrong_outputs(network: _Network, names: Names) -> Wrongs:
+    mlp = network.mlp
+    for mistake, (output,) in network.slipped([f"a{len(mlp.weights)}"], names):
+        yield mistake, output
+    if len(mlp.weights) == 1:
+        yield mistakes.LAST_LAYER_SKIPPED, network.arguments[2]
+        return
+    # The last layer that does run has its own activation, or else the output's.
+    for last in mlp.activations[-2:]:
+        short = MLP(mlp.weights[:-1], mlp.biases[:-1], [*mlp.activations[:-2], last])
+        yield mistakes.LAST_LAYER_SKIPPED, network.output(short)
 
 
 def layer(setting: Setting) -> Iterator[Case]:
@@ -119,32 +151,25 @@ def layer(setting: Setting) -> Iterator[Case]:
 
 
 def backward_pass(examples: tuple[int, ...], setting: Setting) -> Iterator[Case]:
-    for sizes in _sizes(setting):
-        network = _network(sizes, examples, setting)
-        sheet, layers = _sheet(backprop, network, setting), range(1, len(sizes))
-        names = [[f"d{letter}{m}" for m in layers] for letter in "Wb"]
-
-        def gradients(values: Values, names: list[list[str]] = names) -> Any:
-            return [[values[name] for name in each] for each in names]
-
-        steps = [*names[0], *names[1]]
-        arguments = (*_arguments(network, setting), setting.batch(np.array(network.target)))
-        wrongs = partial(_wrong_gradients, sheet, steps, gradients, examples)
-        yield Case(arguments, gradients(sheet.worked(only=steps)), wrongs)
+    for network in _networks(examples, setting):
+        arguments = (*network.arguments, setting.batch(network.t))
+        yield Case(arguments, network.gradients(), partial(_wrong_gradients, network))
 
 
-def _wrong_gradients(
-    sheet: Worksheet, steps: list[str], result: Callable[[Values], Any], examples: tuple[int, ...]
-) -> Wrongs:
-    yield from _slipped(sheet, steps, result)
-    weights, biases = result(sheet.key)
+def _wrong_gradients(network: _Network, names: Names) -> Wrongs:
+    depth = len(network.mlp.weights)
+    steps = [f"d{letter}{m}" for letter in "Wb" for m in range(1, depth + 1)]
+    for mistake, values in network.slipped(steps, names):
+        yield mistake, [values[:depth], values[depth:]]
+    weights, biases = network.gradients()
     yield _SUMMED_AWAY, [weights, [np.sum(b) for b in biases]]
-    for count in examples:
-        hint = "One gradient was divided by the number of examples once more than the loss is."
-        too_small = mistakes.WRONG_BATCH_LOSS.saying(hint)
-        yield too_small, [weights, [b / count for b in biases]]
-        yield too_small, [[W / count for W in weights], [b / count for b in biases]]
+    for count in network.x.shape[:-1]:
+        yield _DIVIDED_AGAIN, [weights, [b / count for b in biases]]
+        yield _DIVIDED_AGAIN, [[W / count for W in weights], [b / count for b in biases]]
         yield mistakes.WRONG_BATCH_LOSS, [weights, [b * count for b in biases]]
 
 
 _SUMMED_AWAY = mistakes.WRONG_AXIS.saying("A bias gradient was summed over the units too.")
+_DIVIDED_AGAIN = mistakes.WRONG_BATCH_LOSS.saying(
+    "A gradient was divided by the number of examples once more than the loss is."
+)

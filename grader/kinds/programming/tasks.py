@@ -9,10 +9,10 @@ import numpy as np
 from grader.kinds import backprop, forward, mistakes
 from grader.kinds.perceptron import Givens, Loss
 from grader.kinds.programming import networks
-from grader.kinds.programming.cases import Case, Setting, Task, Wrongs
+from grader.kinds.programming.cases import Case, Names, Setting, Task, Wrongs
 from grader.sandbox.inside.plain import Smooth
 from grader.worksheet.numbers import Numbers
-from grader.worksheet.steps import Step
+from grader.worksheet.steps import Mistake, Step
 from reference.activations import ELEMENTWISE, activation, softmax
 from reference.arrays import Array
 
@@ -21,6 +21,10 @@ def _wrongs_of(step: Step, *inputs: Array) -> Wrongs:
     for mistake in step.mistakes:
         if step.done_with(mistake).uses == step.uses:
             yield mistake, step.done_with(mistake).rule(*inputs)
+
+
+def _these(wrongs: list[tuple[Mistake, Any]]) -> Callable[[Names], Wrongs]:
+    return lambda names: iter(wrongs)
 
 
 def _one_layer(name: Any, outputs: Array, loss: Any = None) -> Givens:
@@ -44,7 +48,7 @@ def _entries(setting: Setting, with_zero: bool) -> Iterator[tuple[Array, Any]]:
 def _activation(name: str, setting: Setting) -> Iterator[Case]:
     f = activation(name, setting.conventions.threshold_at_zero)
 
-    def wrongs(z: Array) -> Wrongs:
+    def wrongs(z: Array, names: Names) -> Wrongs:
         yield from _wrongs_of(_step("a1", _one_layer(name, z), setting), z)
         yield mistakes.ACTIVATION_APPLIED_TWICE, f(f(z))
         if name == "threshold":
@@ -60,7 +64,7 @@ def _activation(name: str, setting: Setting) -> Iterator[Case]:
 def _derivative(name: str, setting: Setting) -> Iterator[Case]:
     f, of_output = ELEMENTWISE[name], setting.in_terms_of == "a"
 
-    def wrongs(z: Array) -> Wrongs:
+    def wrongs(z: Array, names: Names) -> Wrongs:
         yield mistakes.FUNCTION_NOT_DERIVATIVE, f(z)
         yield mistakes.SIGN_ERROR, -f.derivative(z)
         yield _TWICE if of_output else _OF_OUTPUT, f.derivative(f(z))
@@ -84,7 +88,7 @@ _MASK = "An output of ReLU is never negative, so a >= 0 lets every unit through.
 
 
 def _softmax(setting: Setting) -> Iterator[Case]:
-    def wrongs(z: Array) -> Wrongs:
+    def wrongs(z: Array, names: Names) -> Wrongs:
         found = [*_wrongs_of(_step("a1", _one_layer("softmax", z), setting), z)]
         found.append((_OVER_ALL, softmax(z.ravel()).reshape(z.shape)))
         return ((mistake, a if a is None else setting.batch(a)) for mistake, a in found)
@@ -116,7 +120,7 @@ def _loss(name: str, examples: tuple[int, ...], setting: Setting) -> Iterator[Ca
         yield Case((setting.batch(y), setting.batch(t)), step.rule(y, t), wrongs)
 
 
-def _wrong_losses(step: Step, y: Array, t: Array) -> Wrongs:
+def _wrong_losses(step: Step, y: Array, t: Array, names: Names) -> Wrongs:
     yield from _wrongs_of(step, y, t)
     yield _MEAN_OF_UNITS, step.rule(y, t) / y.shape[-1]
     if y.ndim == 1:
@@ -144,7 +148,7 @@ def _gradient_step(setting: Setting) -> Iterator[Case]:
         update = backprop.update("W", "W", Numbers((), 0))
         wrongs = [(m, stepped(update.done_with(m).rule)) for m in update.mistakes]
         wrongs.append((_BIASES_KEPT, [stepped(update.rule)[0], old[1]]))
-        yield Case((*old, *gradients, eta), stepped(update.rule), wrongs.__iter__)
+        yield Case((*old, *gradients, eta), stepped(update.rule), _these(wrongs))
 
 
 _BIASES_KEPT = mistakes.BIAS_OMITTED.saying("The biases were not updated.")
@@ -156,7 +160,7 @@ def _gradient_check(setting: Setting) -> Iterator[Case]:
         slope = weights * np.cos(x) + weights * np.sum(weights * x) / 5
         hint = "A central difference spans twice the step, so it is divided by twice the step."
         wrongs = [(mistakes.WRONG_LOSS_FACTOR.saying(hint), k * slope) for k in (2, 1 / 2)]
-        yield Case((Smooth(weights), x), slope, [*wrongs, (mistakes.SIGN_ERROR, -slope)].__iter__)
+        yield Case((Smooth(weights), x), slope, _these([*wrongs, (mistakes.SIGN_ERROR, -slope)]))
 
 
 _NETWORK = ("weights", "biases")

@@ -1,6 +1,6 @@
 """Try a student's function on a task's cases, and name what is wrong with it."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, repeat
 from typing import Any
@@ -14,14 +14,17 @@ from grader.sandbox.inside.plain import Other
 from grader.sandbox.program import Call, Outcome, Program, Run
 from grader.worksheet.steps import Mistake, Verdict
 
+_CASES_TO_NAME = 3
 
-@dataclass(frozen=True)
+
+@dataclass(frozen=True, eq=False)
 class Trial:
     task: Task
     cases: Sequence[Case]
     call: Call
     right: Callable[[Any], Any] | None = None  # if other functions may call this one
-    helpers: Callable[[], Sequence["Trial"]] = tuple  # that it may call, by their usual names
+    # The trials of those among some names that are the usual names of its helpers.
+    helpers: Callable[[set[str]], Sequence["Trial"]] = lambda names: ()
     rank: int = 2  # a function's helpers have a lower one
 
     def run(self, program: Program, **stand_ins: Callable[[Any], Any]) -> tuple[Call, Run] | None:
@@ -82,7 +85,7 @@ class Trial:
         return f"It is right with {passed[-1]} layer(s), and goes wrong once there is a layer {depth}. "
 
     def _mistake(self, failing: Sequence[tuple[Case, Outcome]]) -> Mistake | None:
-        """A name is a claim, so it must account for every result that is wrong."""
+        """A name is a claim, so it must account for several of the results that are wrong."""
         first = failing[0][0]
         if first.exposes:
             return first.exposes
@@ -91,19 +94,20 @@ class Trial:
             return None
         if not any(self._gap(case, outcome) for case, outcome in returned):
             return mistakes.ARGUMENT_CHANGED
-        found: list[Mapping[str, Mistake]] = []
-        for case, outcome in returned:
+        fitting: dict[str, Mistake] = {}
+        for case, outcome in [each for each in returned if self._gap(*each)][:_CASES_TO_NAME]:
             if (gap := self._gap(case, outcome)) and gap.is_broadcast:
                 return mistakes.BROADCAST
-            wrongs = case.wrongs() if gap else ()
-            fitting = [
-                m for m, value in wrongs if matches(outcome.value, value, self.task.tolerance)
-            ]
-            found += [{mistake.name: mistake for mistake in fitting[::-1]}] * bool(gap)
-            if gap and not fitting:
+            names = frozenset(fitting)
+            fitting = {
+                mistake.name: mistake
+                for mistake, value in case.wrong_results(names)[::-1]
+                if (not names or mistake.name in names)
+                and matches(outcome.value, value, self.task.tolerance)
+            }
+            if not fitting:
                 return None
-        common = [name for name in found[0] if all(name in each for each in found)]
-        return found[-1][common[0]] if len(common) == 1 else None
+        return next(iter(fitting.values())) if len(fitting) == 1 else None
 
 
 @dataclass
@@ -114,27 +118,34 @@ class Bench:
     asked: Sequence[Trial] = ()
     blamed: set[str] = field(default_factory=set)  # helpers that have cost a mark already
 
+    _tried: dict[Trial, tuple[Verdict, Run]] = field(default_factory=dict)
+
     def verdict(self, trial: Trial) -> Verdict:
-        if not (ran := trial.run(self.program)):
-            return Verdict(f"There is no {trial.call.file} in this folder.", status="missing")
-        verdict = trial.verdict(*ran)
+        verdict, run = self._as_it_stands(trial)
         if not verdict.fault or verdict.status == "missing":
             return verdict
-        return self._through_helpers(trial, ran[1]) or verdict
+        return self._through_helpers(trial, run) or verdict
+
+    def _as_it_stands(self, trial: Trial) -> tuple[Verdict, Run]:
+        if trial not in self._tried:
+            absent = Verdict(f"There is no {trial.call.file} in this folder.", status="missing")
+            ran = trial.run(self.program)
+            self._tried[trial] = (trial.verdict(*ran), ran[1]) if ran else (absent, Run([]))
+        return self._tried[trial]
 
     def _through_helpers(self, trial: Trial, run: Run) -> Verdict | None:
         """If right helpers in place of the wrong ones mend the function, they are the cause."""
-        known = {helper.call.function: helper for helper in (*trial.helpers(), *self.asked)}
+        asked = {each.call.function: each for each in self.asked}
+        known = {h.call.function: h for h in trial.helpers(set(run.reached) - set(asked))} | asked
         faults, stand_ins = {}, {}
         for name, helper in known.items():
-            if helper.right and helper.rank < trial.rank and name in run.reached:
-                ran = helper.run(self.program)
-                if ran and (verdict := helper.verdict(*ran)).fault:
-                    faults[name], stand_ins[name] = verdict, helper.right
+            is_called = helper.rank < trial.rank and name in run.reached
+            if helper.right and is_called and (verdict := self._as_it_stands(helper)[0]).fault:
+                faults[name], stand_ins[name] = verdict, helper.right
         mended = trial.run(self.program, **stand_ins) if faults else None
         if not mended or trial.failing(mended[1]):
             return None
-        paid = self.blamed | {each.call.function for each in self.asked}
+        paid = self.blamed | set(asked)
         self.blamed |= set(faults)
         if unpaid := [name for name in faults if name not in paid]:
             cause = faults[unpaid[0]]

@@ -13,10 +13,16 @@ from typing import Any
 
 import numpy as np
 
+from . import plain
 from .serving import Server, silence
 
 # An unprivileged user may be unable to read these later, and most submissions want some.
 _USUAL = "collections copy dataclasses itertools math time typing numpy.linalg numpy.typing"
+_WARM_UP = """import numpy as np
+def f(z):
+    e = np.exp(z - z.max(axis=-1, keepdims=True)) / np.sum(np.maximum(z, 0), axis=0)
+    return [np.outer(np.dot(e, z[0]), np.tanh(z @ z.T)[0] ** 2), np.log(np.where(z > 0, 1, 2))]
+"""
 
 
 def main(settings: dict[str, Any]) -> None:
@@ -39,8 +45,9 @@ def _fork_on_demand(control: socket.socket, settings: dict[str, Any]) -> None:
     from .confinement import Confinement
 
     confinement = Confinement([*map(Path, settings["hidden"])], Path.cwd(), settings["without"])
-    control.send(json.dumps(confinement.layers).encode())
     silence()
+    _warm_up()
+    control.send(json.dumps(confinement.layers).encode())
     gc.freeze()  # or each fork would copy the pages that a collection touches
     while True:
         megabytes, pipes, _, _ = socket.recv_fds(control, 16, 2)
@@ -55,6 +62,18 @@ def _fork_on_demand(control: socket.socket, settings: dict[str, Any]) -> None:
         with suppress(ProcessLookupError):
             os.kill(child, 9)
         control.send(str(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])).encode())
+
+
+def _warm_up() -> None:
+    """What Python and NumPy set up on first use is then done once, and not in every fork."""
+    path = Path("mlp-grader-warm-up.py")
+    path.write_text(_WARM_UP)
+    request = dict.fromkeys(["adapter", "test", "packages", "forbidden", "stand_ins"], "")
+    request |= {"function": "f", "file": path.name}
+    server = Server(0, 1)
+    for _ in range(10):
+        server.answer({**request, "seed": 0, "seconds": 60, "cases": plain.encoded([[np.eye(2)]])})
+    path.unlink()
 
 
 def _in_child(confinement: Any, megabytes: int, pipes: list[int]) -> None:

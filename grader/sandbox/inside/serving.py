@@ -1,5 +1,6 @@
 """Answer the grader's requests: load a function, call it on each input, and say what came of it."""
 
+import itertools
 import linecache
 import os
 import random
@@ -41,10 +42,10 @@ class Server:
             while True:
                 request = self.receive()
                 self.skipped |= set(request["skipped"])
-                outcomes, reached = self._answer(request)
+                outcomes, reached = self.answer(request)
                 self.send(outcomes=outcomes, reached=reached)
 
-    def _answer(self, request: dict[str, Any]) -> tuple[list[dict[str, Any]], list[str]]:
+    def answer(self, request: dict[str, Any]) -> tuple[list[dict[str, Any]], list[str]]:
         _seed(request["seed"])
         source = request["adapter"] or request["test"]
         code = compile(source, "<instructor>", "exec")
@@ -91,9 +92,9 @@ class Server:
 def _seed(seed: int) -> None:
     random.seed(seed)
     np.random.seed(seed)
-    seeds = random.Random(seed)
+    seeds = itertools.count(seed)
     vars(np.random)["default_rng"] = lambda seed=None: _default_rng(
-        seeds.getrandbits(32) if seed is None else seed
+        next(seeds) if seed is None else seed
     )
 
 
