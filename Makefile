@@ -18,6 +18,7 @@ lint: .venv/installed-lint
 
 benchmark: .venv/installed
 	$(BIN)/python benchmarks/speed.py
+	$(BIN)/python benchmarks/submissions.py
 
 clean:
 	rm -rf .venv build *.egg-info

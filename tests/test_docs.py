@@ -4,11 +4,22 @@ import doctest
 import re
 
 import pytest
-from helpers import ROOT, result_of, variant_of
+from helpers import ROOT, variant_of
 
 from grader.assignment.checking import key_text
+from grader.assignment.pages import model_code
+from grader.assignment.submission import mark
 from grader.kinds import mistakes
+from grader.reading.answer_file import split_answers
 
+# The class that the manual's adapter is for.
+NET = b"""
+import numpy as np
+class Net:
+    def __init__(self, p): self.p = p
+    def predict(self, X):
+        return self.p["W2"] @ np.maximum(self.p["W1"] @ X + self.p["b1"], 0) + self.p["b2"]
+"""
 PAGES = {p.name: p for p in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
 TEXTS = {name: path.read_text(encoding="utf-8") for name, path in PAGES.items()}
 SPECS = {
@@ -21,7 +32,9 @@ SPECS = {
 @pytest.mark.parametrize("name", SPECS)
 def test_each_spec_runs_and_its_key_earns_full_marks(name):
     variant = variant_of(SPECS[name])
-    result = result_of(variant, "".join(map(key_text, variant.questions)))
+    answers = split_answers("".join(map(key_text, variant.questions)), variant.answer_ids)
+    code = "\n".join(map(model_code, variant.questions)).encode()
+    result = mark(variant, answers, {"mlp.py": code + NET}, may_be_unconfined=True)[0]
     assert result.score + result.unchecked == result.max_score > 0
 
 

@@ -99,7 +99,8 @@ def typed(sheet, asked, values):
 
 
 def test_every_kind_is_covered():
-    assert {keys.split(",")[0].removeprefix("kind: ") for keys, _ in SETTINGS} == set(BUILT_IN)
+    typed = {keys.split(",")[0].removeprefix("kind: ") for keys, _ in SETTINGS}
+    assert typed | {"code", "pytest"} == set(BUILT_IN)  # test_code.py does the same for these
 
 
 @every_setting

@@ -1,4 +1,4 @@
-"""Files that a spec names: images, an instructor's code, and data. A variant holds their content."""
+"""Files that a spec names: images, code and data. A variant holds their content."""
 
 import base64
 import mimetypes

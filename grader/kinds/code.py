@@ -61,9 +61,7 @@ def draw(keys: Keys, conventions: Conventions, random: Random) -> Keys:
         and output not in ("sigmoid", "softmax")
     ):
         raise SpecError(f"{loss} needs an output of sigmoid or softmax", "output")
-    layers = (
-        [len(keys.hidden) + 1] if isinstance(keys.hidden, list) else keys.layers or [1, 2, 3, 4]
-    )
+    layers = [len(keys.hidden) + 1] if isinstance(keys.hidden, list) else keys.layers or [1, 2, 3]
     return structs.replace(
         keys,
         task="" if keys.solution else task,

@@ -16,16 +16,14 @@ def of_failure(outcome: Outcome, call: Call, on: str = "") -> Verdict:
             return Verdict(f"{name} is not written yet.", status="missing")
         case "TimeUp":
             return Verdict(
-                f"{name} ran out of time: the limit is {call.seconds:g} s. Is a loop endless?{trace}"
+                f"{name} ran out of time ({call.seconds:g} s). Is a loop endless?{trace}"
             )
         case "MemoryError":
             return Verdict(
                 f"{name} ran out of memory: the limit is {call.needs.megabytes} MB.{trace}"
             )
         case "Ended":
-            return Verdict(
-                f"{name} {_ending(int(outcome.words) if outcome.words.lstrip('-').isdigit() else 0)}."
-            )
+            return Verdict(f"{name} {_ending(outcome.words)}.")
         case "Garbled":
             return Verdict(f"{name} gave a result that is too large, or is not plain data.")
         case "SystemExit":
@@ -37,8 +35,8 @@ def of_failure(outcome: Outcome, call: Call, on: str = "") -> Verdict:
     return Verdict(f"{name} raised {outcome.error}: {outcome.words}{trace}{on}")
 
 
-def _ending(status: int) -> str:
-    names = {-number: number.name for number in signal.Signals}
+def _ending(status: str) -> str:
+    names = {str(-number): number.name for number in signal.Signals}
     if status in names:
         return f"crashed the program ({names[status]})"
     return f"made the program exit (with status {status}), and so returned nothing"

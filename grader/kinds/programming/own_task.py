@@ -12,7 +12,8 @@ _FILE = "solution.py"
 _MOST_CASES = 200
 _INPUTS = """
 def adapter(solution, seed):
-    return [list(c) if isinstance(c, tuple) else [c] for c in solution.inputs(np.random.default_rng(seed))]
+    cases = solution.inputs(np.random.default_rng(seed))
+    return [list(case) if isinstance(case, tuple) else [case] for case in cases]
 """
 
 

@@ -67,7 +67,8 @@ class Trial:
         gap = self._gap(case, outcome)
         fault = f"{gap.where} {gap.words}" if gap else "the arguments are changed"
         return Verdict(
-            f"{self._depth(case, gap)}On this input, {fault}.{on}\nIt returned {shown(outcome.value)}",
+            f"{self._depth(case, gap)}On this input, {fault}.{on}"
+            f"\nIt returned {shown(outcome.value)}",
             mistake,
             solution=f"\nIt should return {shown(case.expected)}",
         )
@@ -78,11 +79,12 @@ class Trial:
             return ""
         depth = len(case.arguments[0])
         if gap.where.endswith("]"):
-            return f"Going back, the first wrong layer is {int(gap.where.rpartition('[')[2][:-1]) + 1} of {depth}. "
+            layer = int(gap.where.rpartition("[")[2][:-1]) + 1
+            return f"Going back, the first wrong layer is {layer} of {depth}. "
         passed = [len(c.arguments[0]) for c in self.cases[: self.cases.index(case)]]
         if not passed or depth <= passed[-1]:
             return "The first layer is wrong already. " * (depth == 1)
-        return f"It is right with {passed[-1]} layer(s), and goes wrong once there is a layer {depth}. "
+        return f"It is right with fewer layers, and goes wrong once there is a layer {depth}. "
 
     def _mistake(self, failing: Sequence[tuple[Case, Outcome]]) -> Mistake | None:
         """A name is a claim, so it must account for several of the results that are wrong."""

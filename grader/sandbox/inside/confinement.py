@@ -1,4 +1,4 @@
-"""The layers that confine a process on Linux. They are prepared once, and put on after each fork."""
+"""The layers that confine a process on Linux. They are made once, and put on each fork."""
 
 import ctypes
 import os
@@ -7,6 +7,7 @@ import signal
 import struct
 import sys
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from . import landlock, seccomp
@@ -29,8 +30,23 @@ class Confinement:
         # With Landlock root keeps its user, which may be the only one that can read this Python.
         self.changes_user = os.geteuid() == 0 and self.ruleset is None
         if self.changes_user:
-            os.chown(own, _NOBODY, _NOBODY)
+            with suppress(OSError):
+                os.chown(own, _NOBODY, _NOBODY)
         self.in_use = _pages() * resource.getpagesize()
+        # A container may refuse a layer that the kernel has. It is then off, and reported so.
+        for layer in ("filter", "changes_user", "ruleset"):
+            if self._can_be_put_on():
+                break
+            setattr(self, layer, None)
+
+    def _can_be_put_on(self) -> bool:
+        if child := os.fork():
+            return os.waitpid(child, 0)[1] == 0
+        try:
+            self.put_on(megabytes=64)
+            os._exit(0)
+        finally:
+            os._exit(1)
 
     @property
     def layers(self) -> list[str]:

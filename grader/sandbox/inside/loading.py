@@ -20,7 +20,6 @@ from .timing import TimeUp, time_limit
 
 _STATEMENT_SECONDS = 2
 _ONLY_FOR_SHOW = ("matplotlib", "seaborn", "pylab")
-_NEVER = ("grader", "reference", "inside")
 
 _statements = cache(statements_of)
 
@@ -58,6 +57,7 @@ class Modules(MetaPathFinder, Loader):
 
     def __enter__(self) -> "Modules":
         sys.meta_path.insert(0, self)
+        _BUILTINS["__import__"] = self._import
         return self
 
     def __exit__(self, *exception: object) -> None:
@@ -74,8 +74,11 @@ class Modules(MetaPathFinder, Loader):
         self.exec_module(module)
         return module
 
+    def _is_installed(self, package: str) -> bool:
+        return package == "numpy" or package in sys.stdlib_module_names or package in self.packages
+
     def _file(self, name: str) -> Path | None:
-        if name.partition(".")[0] in (*sys.stdlib_module_names, "numpy", *self.packages):
+        if self._is_installed(name.partition(".")[0]):
             return None
         stems = [folder.joinpath(*name.split(".")) for folder in (self.home, Path())]
         ends = (".py", "/__init__.py", ".ipynb", "")
@@ -92,7 +95,7 @@ class Modules(MetaPathFinder, Loader):
     def exec_module(self, module: ModuleType) -> None:
         self.loaded.append(module)
         names = vars(module)
-        names["__builtins__"] = {**vars(builtins), "__import__": self._import, **_OF_A_SHELL}
+        names["__builtins__"] = _BUILTINS
         path = Path(str(module.__file__))
         for statement in self._needed([] if path.is_dir() else _statements(path)):
             functions = {n: names[n] for n in statement.sets if callable(names.get(n))}
@@ -149,10 +152,7 @@ class Modules(MetaPathFinder, Loader):
         top, asked = name.partition(".")[0], [name, *(f"{name}.{each}" for each in fromlist or ())]
         if any(f"{each}.".startswith(f"{no}.") for each in asked for no in self.forbidden):
             raise ImportError(f"this question forbids {name}")
-        is_allowed = (
-            top in (*sys.stdlib_module_names, "numpy", *self.packages) and top not in _NEVER
-        )
-        if level or is_allowed or self._file(top):
+        if level or self._is_installed(top) or self._file(top):
             return builtins.__import__(name, globals, locals, tuple(fromlist or ()), level)
         if top in _ONLY_FOR_SHOW:
             return _Nothing(name)
@@ -160,4 +160,5 @@ class Modules(MetaPathFinder, Loader):
         raise ImportError(f"{top} cannot be used here. You may import {allowed} and your own files")
 
 
-_OF_A_SHELL = {"exit": sys.exit, "quit": sys.exit, "display": print}
+# The students' own, with what a shell or a notebook would add.
+_BUILTINS = {**vars(builtins), "exit": sys.exit, "quit": sys.exit, "display": print}

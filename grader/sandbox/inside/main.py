@@ -30,6 +30,8 @@ def main(settings: dict[str, Any]) -> None:
         importlib.import_module(name)
     warnings.simplefilter("ignore")
     np.seterr(all="ignore")
+    modules: dict[str, Any] = sys.modules
+    modules.update(grader=None, reference=None)  # where their files cannot be hidden
     sys.argv = ["submission"]
     if "control" in settings:
         _fork_on_demand(socket.socket(fileno=settings["control"]), settings)

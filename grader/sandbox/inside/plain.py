@@ -1,4 +1,4 @@
-"""Values as JSON. Only numbers, text and their containers cross, so no object can speak for itself."""
+"""Values as JSON. Only numbers, text and containers cross, so no object can speak for itself."""
 
 import json
 import os
@@ -12,6 +12,7 @@ import numpy as np
 LARGEST = 8 * 2**20  # bytes in a message from the confined process
 HEADER = struct.Struct("!I")
 
+_SEQUENCES = (list, tuple, Iterator)
 _TYPES = {"f": "<f8", "i": "<i8", "u": "<i8", "b": "|b1"}
 
 
@@ -33,22 +34,28 @@ class Smooth:
 
 
 def encoded(value: Any) -> Any:
+    if isinstance(value, np.ndarray | np.generic):
+        return _encoded_array(np.asarray(value))
     if value is None or type(value) in (bool, int, float, str):
         return value
-    if isinstance(value, list | tuple | Iterator):
+    if isinstance(value, _SEQUENCES):
         return [encoded(each) for each in value]
     if isinstance(value, dict):
         return {"dict": {str(key): encoded(each) for key, each in value.items()}}
     if isinstance(value, Smooth):
         return {"smooth": encoded(value.weights)}
     if hasattr(value, "__array__"):
-        array = np.asarray(value)
-        if array.dtype.kind == "O" and array.ndim:
-            return encoded(array.tolist())
-        if (type_ := _TYPES.get(array.dtype.kind)) and array.size * 16 < LARGEST:
-            return {"array": array.astype(type_).tobytes().hex(), "as": type_, "in": array.shape}
-        return {"other": f"an array of {array.size:,} entries of the type {array.dtype}"}
+        return _encoded_array(np.asarray(value))
     return {"other": type(value).__name__}
+
+
+def _encoded_array(array: Any) -> Any:
+    if array.dtype.kind == "O" and array.ndim:
+        return encoded(array.tolist())
+    if (type_ := _TYPES.get(array.dtype.kind)) and array.size * 16 < LARGEST:
+        digits = array.astype(type_, copy=False).tobytes().hex()
+        return {"array": digits, "as": type_, "in": list(array.shape)}
+    return {"other": f"an array of {array.size:,} entries of the type {array.dtype}"}
 
 
 def decoded(data: Any) -> Any:

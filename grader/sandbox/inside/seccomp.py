@@ -1,6 +1,6 @@
 """A filter that lets through only the system calls that computing and reading files need.
 
-Landlock alone would let UDP, chmod and signals through. libseccomp knows each architecture's numbers.
+Landlock alone would let UDP, chmod and signals through. libseccomp knows the calls' numbers.
 """
 
 import ctypes

@@ -75,7 +75,7 @@ class Server:
         return outcomes, sorted(wanted & defined)
 
     def _stand_in(self, modules: list[ModuleType], names: list[str]) -> None:
-        """The grader answers for these helpers. Swapping the code reaches every reference to one."""
+        """The grader answers for these helpers. Swapping code reaches every reference."""
 
         def ask(name: str, arguments: tuple[Any, ...]) -> Any:
             self.send(ask=name, of=plain.encoded(np.asarray(arguments[0], dtype=np.float64)))
@@ -109,7 +109,6 @@ def _function(module: ModuleType, request: dict[str, Any], adapter: Any) -> Call
 
 def _outcome(function: Callable[..., Any], sent: Any, modules: Modules) -> dict[str, Any]:
     arguments = plain.decoded(sent)
-    before = plain.encoded(arguments)
     try:
         value = plain.encoded(function(*arguments))
     except TimeUp:
@@ -117,7 +116,7 @@ def _outcome(function: Callable[..., Any], sent: Any, modules: Modules) -> dict[
     except BaseException as failure:
         return _failure(failure, modules)
     after = plain.encoded(arguments)
-    return {"value": value, "arguments": None if after == before else after}
+    return {"value": value, "arguments": None if after == sent else after}
 
 
 def _failure(failure: BaseException, modules: Modules) -> dict[str, Any]:
