@@ -333,3 +333,19 @@ def test_feedback_levels(level, told):
     ]
     assert ("It returned" in part.message) + ("It should return" in part.message) == told
     assert (part.score is None) == (level == "format")
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "raise ValueError('\\ud800 <script> \\x1b[2J')",
+        "return __import__('functools').reduce(lambda v, _: [v], range(400), 1)",
+        "return [10**400, {'\\ud800': b'x'}, 1j]",
+    ],
+)
+def test_whatever_comes_back_is_only_text(tmp_path, body):
+    folder = start(tmp_path, one_question("kind: code, task: relu"))
+    (folder / "mlp.py").write_text(f"def relu(z): {body}")
+    assert submit(folder)["parts"][0]["status"] == "wrong"
+    assert "<script" not in (folder / "feedback.html").read_text(encoding="utf-8")
+    assert "\x1b" not in grade("submit", folder).stdout

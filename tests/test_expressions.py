@@ -10,6 +10,8 @@ NETWORK = "kind: backprop, sizes: [3, 4, 2], hidden: sigmoid, loss: cross_entrop
 LOGITS = """kind: custom, given: {z: {shape: [K]}, t: {shape: [K], values: one_hot}},
     equations: {y_hat: softmax(z), c: argmax(t)}, steps: {dz: y_hat - t}"""
 NEURON = "kind: architecture, neuron: D, edges: [[A, C], [B, C], [A, D], [C, D], [D, E]]"
+UNSAID = """kind: graph, given: {z: {shape: [3]}, t: {shape: [3]}},
+    equations: {y: softmax(z), L: -sum(t * log(y))}"""
 SYMBOLIC = "kind: shapes, sizes: [D, H, K]"
 COLUMNS = """kind: shapes, sizes: [n_x, n_h, 1], examples: m, ask: [W1, b1, z1, a2, x],
     conventions: {batch: columns}"""
@@ -99,6 +101,12 @@ RIGHT = {
     (COLUMNS, "b1"): ["(n_h, 1)", "n_h"],
     ("kind: shapes, sizes: [3, 4], examples: 8", "b1"): ["1 x 4", "(4,)"],
     (COLUMNS, "a2"): ["(1, m)", "1 x m"],
+    ("kind: formula, variables: [x1, x2], answer: x1^2 + x2", "answer"): [
+        "x_1^2 + x_2",
+        "x₁² + x₂",
+    ],
+    (UNSAID, "dz"): ["y - t", "y sum(t) - t"],
+    (LAYER + "expression, output: identity", "a1"): ["tanh(z1) + 0 z_1^2"],
     (PRODUCT, "answer"): ["N n^2 + e", "e + nnN", "n²·N + e"],
     (LEAKY, "derivative"): ["1 if z > 0, α otherwise", "alpha + (1 - alpha)(z > 0)"],
     (BY_SIGMOID, "answer"): ["2σ(2z) − 1", "tanh(z) = 2*sigmoid(2*z) - 1", "σ(2z) - σ(-2z)"],

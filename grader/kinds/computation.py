@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
-from itertools import islice
+from itertools import islice, permutations
 
 import numpy as np
 
@@ -241,6 +241,8 @@ def computation(
             found = solved(rows)
     if not found.symbolic:
         return found
+    if targets := _class_targets(found):
+        return computation({**given, **targets}, equations, functions, conventions, key_of)
     size = sum(np.size(value) for value in found.samples[0].values())
     count = max(_FEWEST_SAMPLES, min(_SAMPLES, _ENTRIES // size))
     samples = tuple(islice(filter(_is_finite, (_completed(found, d) for d in draws)), count))
@@ -257,6 +259,21 @@ def _completed(found: Computation, values: dict[str, Array]) -> Values:
         except Misfit:
             return {name: np.array(np.nan)}
     return values
+
+
+def _class_targets(found: Computation) -> dict[str, Given]:
+    """The t in t log softmax(z) sums to 1, said or not: y - t must not be marked wrong."""
+    targets: dict[str, Given] = {}
+    for node in (node for tree in found.trees.values() for node in nodes(tree)):
+        for factor, other in permutations(operands_of(node, "⊙", "@", "dot"), 2):
+            logged = [each for log in nodes(other) for each in operands_of(log, "log")]
+            sources = (found.trees.get(n, u) for u in logged for n in variables_in(u))
+            if any("softmax" in names_in(source) for source in sources):
+                for name in variables_in(factor):
+                    symbol = found.given.get(name)
+                    if isinstance(symbol, Symbol) and symbol.shape and symbol.values == "any":
+                        targets[name] = Symbol(symbol.shape, "probability")
+    return targets
 
 
 def _has_row_vector(found: Computation) -> bool:

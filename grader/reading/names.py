@@ -90,7 +90,10 @@ def _spellings(vocabulary: Vocabulary) -> Iterator[Respelling]:
     for name in sorted(known, key=len, reverse=True):
         if tagged := re.fullmatch(r"([^\W\d_]+)(?:_?(\d+)|_([^\W_]+))", name):
             stem, tag = tagged[1], tagged[2] or tagged[3]
-            yield _tagged(stem, tag, is_alone=stem not in vocabulary.names), rf"{name}\1"
+            yield (
+                _tagged(stem, tag, stem not in vocabulary.names, vocabulary.has_arrays),
+                rf"{name}\1",
+            )
     if vocabulary.has_arrays:
         yield _shape_remark(vocabulary), ""
         yield from _subscripts(vocabulary)
@@ -133,7 +136,7 @@ def _einsum(spare: Sequence[str], call: re.Match[str]) -> str:
     return f"({sums}{' '.join(factors)})"
 
 
-def _tagged(stem: str, tag: str, is_alone: bool) -> str:
+def _tagged(stem: str, tag: str, is_alone: bool, has_arrays: bool) -> str:
     """W_2 or W^(2) for W2. Where W is a name too, a raised 2 is a power."""
     # The h of tanh^2 is no name.
     prefixes = (
@@ -147,8 +150,9 @@ def _tagged(stem: str, tag: str, is_alone: bool) -> str:
     if not is_alone:
         return rf"{stem}()(?:{lowered})"
     raised = rf"\s*\^\s*(?:{bracketed}|\{{\s*(?:{bracketed}|{tag})\s*\}}|{tag}{end})"
-    # A subscript that stands before the raised tag is moved after it.
-    return rf"{stem}((?:{_SUBSCRIPT}(?={raised}))?)(?:{raised}|{lowered}|{bracketed})"
+    # A subscript that stands before the raised tag is moved after it. But x_1^2 is a square.
+    before = rf"(?!\s*_\s*\{{?\d+\}}?\s*\^\s*\{{?\d){_SUBSCRIPT}(?={raised})" * has_arrays
+    return rf"{stem}((?:{before})?)(?:{raised}|{lowered}|{bracketed})"
 
 
 def _gradients(vocabulary: Vocabulary) -> Iterator[Respelling]:

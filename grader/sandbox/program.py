@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import msgspec
+import numpy as np
 from msgspec import Struct
 
 from grader.errors import InputError
@@ -138,7 +139,8 @@ class Program:
                 case {"loaded": True} if not is_loaded:
                     deadline, is_loaded = time.monotonic() + 2 * call.seconds + 1, True
                 case {"ask": str(name), "of": argument}:
-                    child.send(plain.encoded(call.stand_ins[name](plain.decoded(argument))), 1)
+                    entries = np.asarray(plain.decoded(argument), dtype=np.float64)
+                    child.send(plain.encoded(call.stand_ins[name](entries)), 1)
                 case reply:
                     return _checked(msgspec.convert(reply, Run), len(call.cases))
 
@@ -151,10 +153,15 @@ def _checked(run: Run, cases: int) -> Run:
         Outcome(
             plain.decoded(each.value),
             plain.decoded(each.arguments),
-            each.error[:60],
-            each.words[:400],
-            tuple(frame[:200] for frame in each.frames[:4]),
+            _text(each.error, 60),
+            _text(each.words, 400),
+            tuple(_text(frame, 200) for frame in each.frames[:4]),
         )
         for each in run.outcomes[:cases]
     ]
     return Run(outcomes, run.reached)
+
+
+def _text(text: str, longest: int) -> str:
+    """Half a surrogate pair is a Python string, but cannot be written to a page."""
+    return text[:longest].encode(errors="replace").decode()

@@ -9,7 +9,7 @@ import numpy as np
 from grader.sandbox.inside.plain import Other, Smooth
 
 _SMALLEST = 0.01  # below this size, an entry's tolerance shrinks no further
-_LONGEST_SHOWN = 400
+_LONGEST_SHOWN, _DEEPEST_SHOWN = 400, 6
 
 
 @dataclass(frozen=True)
@@ -100,13 +100,19 @@ def shown(value: Any) -> str:
     return text if len(text) <= _LONGEST_SHOWN else f"{text[:_LONGEST_SHOWN]} ..."
 
 
-def _shown(value: Any) -> str:
+def _shown(value: Any, depth: int = 0) -> str:
+    if depth > _DEEPEST_SHOWN:
+        return "..."
     if isinstance(value, np.ndarray):
         return _shown(value.tolist() if value.size < 200 else Other(_described(value)))
     if isinstance(value, list):
-        return f"[{', '.join(map(_shown, value[:50]))}]"
+        return f"[{', '.join(_shown(each, depth + 1) for each in value[:50])}]"
     if isinstance(value, dict):
-        return "{" + ", ".join(f"{k[:30]!r}: {_shown(v)}" for k, v in [*value.items()][:50]) + "}"
+        return (
+            "{"
+            + ", ".join(f"{k[:30]!r}: {_shown(v, depth + 1)}" for k, v in [*value.items()][:50])
+            + "}"
+        )
     if isinstance(value, Other | Smooth):
         return "a smooth function" if isinstance(value, Smooth) else f"<{value.type}>"
     return repr(float(f"{value:.6g}")) if isinstance(value, float) else repr(value)[:100]

@@ -68,7 +68,11 @@ def decoded(data: Any) -> Any:
         return np.frombuffer(bytearray.fromhex(data["array"]), data["as"]).reshape(data["in"])
     if "dict" in data:
         return {key: decoded(each) for key, each in dict(data["dict"]).items()}
-    return Smooth(decoded(data["smooth"])) if "smooth" in data else Other(str(data["other"])[:80])
+    return (
+        Smooth(decoded(data["smooth"]))
+        if "smooth" in data
+        else Other(ascii(data["other"])[1:-1][:80])
+    )
 
 
 def framed(message: Any) -> bytes:
