@@ -46,14 +46,17 @@ def start(
     *,
     student: str | None = None,
     seed: int | None = None,
+    late: bool = False,
+    practice: bool = False,
 ) -> None:
-    """Write a handout into `folder`, from a spec file or a name in the bank.
+    """Write a handout into `folder`, from an instructor's zip, a spec file or a name in the bank.
 
-    The same `student` and `seed` give the same variant. With neither, the variant is a new one.
+    A zip gives `student` their own variant, a spare if they joined `late`, or one for `practice`.
+    Otherwise the same `student` and `seed` give the same variant, and neither gives a new one.
     """
-    from grader.assignment.handout import write_handout
+    from grader.assignment.handout import chosen_variant, write_handout
 
-    write_handout(Path(source), Path(folder), student, seed)
+    write_handout(chosen_variant(Path(source), student, seed, late, practice), Path(folder))
 
 
 def submit(folder: str | PathLike[str]) -> Result:
@@ -61,3 +64,10 @@ def submit(folder: str | PathLike[str]) -> Result:
     from grader.assignment.submission import submit_folder
 
     return submit_folder(Path(folder))
+
+
+def load_ipython_extension(shell: object) -> None:
+    """Called by `%load_ext grader`, in the notebook form of a handout."""
+    from grader.assignment.magics import register
+
+    register(shell)

@@ -33,10 +33,11 @@ class Result:
     parts: tuple[Part, ...]
     warnings: tuple[str, ...] = ()
     confinement: tuple[str, ...] | None = None  # the layers that were on, if code was run
+    late_penalty: float = 0  # the share of the parts' points that lateness costs
 
     @property
     def score(self) -> float:
-        return _total(part.score or 0 for part in self.parts)
+        return _total((part.score or 0) * (1 - self.late_penalty) for part in self.parts)
 
     @property
     def max_score(self) -> float:

@@ -47,10 +47,10 @@ def test_a_file_saved_another_way_marks_like_a_clean_one(folder, data):
 
 def test_untouched_empty_and_absent_files_are_missing_answers(folder):
     assert statuses(submit(folder)) == statuses(submit(folder, "")) == ["missing"] * 3
-    (folder / "answers.txt").rename(folder / "answers.txt.txt")
+    (folder / "answers.txt").rename(folder / "answers.docx")
     result = submit(folder)
     assert statuses(result) == ["missing"] * 3
-    assert "answers.txt.txt" in result["warnings"][0]
+    assert "answers.docx" in result["warnings"][0]
 
 
 def test_an_unknown_id_gets_its_line_and_the_nearest_id(folder):

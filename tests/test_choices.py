@@ -5,7 +5,7 @@ from helpers import marked, one_question, start, submit, variant_of
 
 OPTIONS = "[sigmoid, {text: ReLU, right: true}, {text: tanh, feedback: It saturates.}, A line]"
 ONE = f"kind: choice, shuffle: false, options: {OPTIONS}"
-SEVERAL = ONE + ", answer: sigmoid"
+SEVERAL = ONE + ", answer: [sigmoid, ReLU]"
 DEAD = "kind: custom, given: {z: [-1, 2, -3, -4]}, steps: {answer: {rule: z < 0, type: set}}"
 
 

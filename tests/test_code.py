@@ -91,6 +91,7 @@ def test_harmless_variation_passes(old, new):
         ("np.outer(dz, h)", "np.outer(h, dz)", "correct correct correct transposed"),
         ("dz = softmax(weights[-1] @ a[-1] + biases[-1]) - t", "dz = t - softmax(weights[-1] @ a[-1] + biases[-1])",
          "correct correct correct sign-error"),
+        ("return dWs, dbs", "return dbs, dWs", "correct correct correct results-out-of-order"),
         ("dbs.insert(0, dz)", "dbs.insert(0, dz.sum())", "correct correct correct wrong-axis"),
     ],
 )  # fmt: skip
@@ -250,6 +251,26 @@ def test_a_function_that_is_not_written_is_missing(source):
     assert ran(FOUR, source)["sigmoid"].status == "missing"
 
 
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"mlp.py": RIGHT.replace("import numpy as np", "from numpy import *").replace("np.", "")},
+        {"mlp.py": "from helpers import *", "helpers.py": RIGHT},
+        {"mlp.py": "def sigmoid(z):\n    pass", "work.ipynb": json.dumps({"cells": [{"cell_type": "code", "source": RIGHT}]})},
+        {"mlp.py": "", "a.py": RIGHT, "b.ipynb": json.dumps({"cells": [{"cell_type": "code", "source": "%run a.py"}]})},
+    ],
+)  # fmt: skip
+def test_functions_are_found_wherever_they_are_written(files):
+    assert verdicts(ran(FOUR, files["mlp.py"], **files)) == "correct correct correct correct"
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-8-sig"])
+def test_code_saved_in_another_encoding(tmp_path, encoding):
+    folder = start(tmp_path, FOUR)
+    (folder / "mlp.py").write_text(f"# café, naïve\n{RIGHT}", encoding=encoding)
+    assert submit(folder)["score"] == 4
+
+
 def test_an_adapter_fits_a_courses_own_classes(tmp_path):
     (tmp_path / "adapters.py").write_text("""def forward(student, weights, biases, x):
     parameters = {"W1": weights[0], "b1": biases[0][:, None], "W2": weights[1], "b2": biases[1][:, None]}
@@ -322,6 +343,10 @@ class TestMore:
     ]
     assert "== 0.5" in parts[1]["message"]
     assert "ran out of time" in parts[2]["message"]
+    (folder / "mlp.py").unlink()
+    cells = [{"cell_type": "code", "source": RIGHT}]
+    (folder / "Untitled.ipynb").write_text(json.dumps({"cells": cells}))
+    assert [p["score"] for p in submit(folder)["parts"]] == [3, 1, 0, 0, 1]
 
 
 @pytest.mark.parametrize(

@@ -11,8 +11,8 @@ import pytest
 from helpers import one_question, ran
 
 import grader
+from grader.assignment.uploads import collected, entries_in
 from grader.sandbox import processes
-from grader.sandbox.files import files_in
 from grader.sandbox.program import Call, Program, is_confined
 
 RELU = one_question("kind: code, task: relu, timeout: 0.5")
@@ -179,4 +179,4 @@ def test_links_and_environments_are_not_handed_in(tmp_path, secret):
     for name in ("mlp.py", "env/pyvenv.cfg", "env/lib/six.py", "variant.json"):
         (tmp_path / name).write_text("")
     (tmp_path / "key.py").symlink_to(secret)
-    assert files_in(tmp_path, ["variant.json"]) == ({"mlp.py": b""}, [])
+    assert collected(entries_in(tmp_path)) == ({"mlp.py": b"", "variant.json": b""}, [])

@@ -58,7 +58,7 @@ def _data(value: Any, folder: Path, key: str) -> dict[str, bytes]:
 
 def _versions(value: Any, folder: Path, key: str) -> Any:
     if not isinstance(value, list):
-        return value
+        return with_files_read(value, folder) if isinstance(value, dict) else value
     return [with_files_read(each, folder) if isinstance(each, dict) else each for each in value]
 
 
@@ -66,5 +66,6 @@ _READERS: Mapping[str, Callable[[Any, Path, str], Any]] = {
     "show": _images,
     "data": _data,
     "one_of": _versions,
+    "also": _versions,
     **dict.fromkeys(["adapter", "solution", "tests"], _code),
 }

@@ -1,5 +1,6 @@
 """`use:`, by which a spec takes a question from the bank or from another file."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -27,6 +28,7 @@ class Entry:
 
     keys: dict[str, Any]
     layouts: dict[str, Any] = field(default_factory=dict)  # of the numbers that were taken
+    files: tuple[Path, ...] = ()  # that they were taken from
 
 
 def entry_of(written: Any, file: Path, depth: int = 0) -> Entry:
@@ -39,11 +41,6 @@ def entry_of(written: Any, file: Path, depth: int = 0) -> Entry:
         lent = _lent(str(keys.pop("use")), file, depth)
     except InputError as error:
         raise SpecError(str(error), "use") from None
-    merged = {
-        key: {**lent.keys[key], **keys[key]}
-        for key in _MERGED
-        if isinstance(lent.keys.get(key), dict) and isinstance(keys.get(key), dict)
-    }
     layouts = {
         name: layout
         for name, layout in lent.layouts.items()
@@ -51,7 +48,12 @@ def entry_of(written: Any, file: Path, depth: int = 0) -> Entry:
     }
     # Points that were set for other parts would not fit.
     kept = {key: v for key, v in lent.keys.items() if key != "points" or "ask" not in keys}
-    return Entry({**kept, **keys, **merged}, layouts)
+    return Entry(overlaid(kept, keys), layouts, lent.files)
+
+
+def overlaid(keys: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    both = (k for k in _MERGED if all(isinstance(each.get(k), dict) for each in (keys, changes)))
+    return {**keys, **changes, **{key: {**keys[key], **changes[key]} for key in both}}
 
 
 def _lent(name: str, file: Path, depth: int) -> Entry:
@@ -85,4 +87,5 @@ def _lent(name: str, file: Path, depth: int) -> Entry:
         for name, (default, keys) in _LAYOUTS.items()
         if any(key in version for version in versions for key in keys)
     }
-    return Entry({key: v for key, v in lent.keys.items() if key != "id"}, layouts | lent.layouts)
+    kept = {key: v for key, v in lent.keys.items() if key != "id"}
+    return Entry(kept, layouts | lent.layouts, (path, *lent.files))

@@ -9,6 +9,8 @@ QUESTIONS = "questions.html"
 ANSWERS = "answers.txt"
 VARIANT = "variant.json"
 FEEDBACK = "feedback.html"
+PACKED = "submission.zip"
+POOL = "variants.json"  # in the zip that is handed to a class
 
 
 @contextmanager

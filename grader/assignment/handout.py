@@ -1,46 +1,83 @@
 """Write a handout: the questions, a file for the answers, and the variant."""
 
 import secrets
-from pathlib import Path
+from collections.abc import Iterator, Sequence
+from pathlib import Path, PurePosixPath
 
 from grader.assignment import bank, pages
 from grader.assignment.drawing import draw_variant
 from grader.assignment.folder import ANSWERS, QUESTIONS, VARIANT, reporting_file_errors
+from grader.assignment.notebook import Cell, notebook_of
+from grader.assignment.public_zip import is_public, load_public
+from grader.assignment.shown import Shown
 from grader.assignment.spec import load_spec
 from grader.assignment.variant import Variant, load_variant
 from grader.errors import InputError
 
+_IMPORT = "import numpy as np\n"
+
 
 @reporting_file_errors()
-def write_handout(source: Path, folder: Path, student: str | None, seed: int | None) -> None:
-    """Files that exist are left as they are, so running it again restores only what is lost."""
-    spec = load_spec(bank.locate(source))
+def chosen_variant(
+    source: Path, student: str | None, seed: int | None, is_late: bool, is_practice: bool
+) -> Variant:
+    if is_public(source):
+        public = load_public(source)
+        return (
+            public.practice_variant(seed) if is_practice else public.variant_for(student, is_late)
+        )
     if seed is None:
         seed = 0 if student else secrets.randbits(64)
-    variant = draw_variant(spec, student or "", seed)
-    if (folder / VARIANT).exists() and load_variant(folder / VARIANT) != variant:
+    return draw_variant(load_spec(bank.locate(source)), student or "", seed)
+
+
+@reporting_file_errors()
+def write_handout(variant: Variant, folder: Path) -> None:
+    """A student's files are left as they are. Running it again restores what is lost."""
+    held = load_variant(folder / VARIANT) if (folder / VARIANT).exists() else variant
+    # A corrected zip brings the same variant in new words.
+    if held != variant and not (variant.source and held.id == variant.id):
         raise InputError(
             f"{folder} already holds another handout, and nothing in it was changed. "
             "For this one, name a new folder."
         )
     for name, content in handout_files(variant).items():
-        if not (folder / name).exists():
+        if not (folder / name).exists() or (held != variant and name in (QUESTIONS, VARIANT)):
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_bytes(content)
 
 
 def handout_files(variant: Variant) -> dict[str, bytes]:
+    shown = [pages.shown(question) for question in variant.questions]
     texts = {
-        **pages.starter_code(variant),
+        **starter_code(shown),
+        **{n: pages.rendered(n, variant=variant, questions=shown) for n in (QUESTIONS, ANSWERS)},
         VARIANT: variant.to_json(),
-        QUESTIONS: pages.questions(variant),
-        ANSWERS: pages.blank_answers(variant),
     }
-    data = (
-        getattr(question.typed_givens(), "data", {})
-        for question in variant.questions
-        if question.is_code
-    )
-    return {n: c for each in data for n, c in each.items()} | {
-        name: text.encode() for name, text in texts.items()
-    }
+    files = {name: content for q in variant.questions for name, content in q.data.items()}
+    if variant.source:
+        files[f"{variant.source}.ipynb"] = notebook_of(_cells(variant, shown))
+    return files | {name: text.encode() for name, text in texts.items()}
+
+
+def starter_code(questions: Sequence[Shown]) -> dict[str, str]:
+    """By file. It has a stub for each function that is asked for."""
+    stubs: dict[str, dict[str, str]] = {}
+    for shown in questions:
+        if stub := shown.starter:
+            file = str(PurePosixPath(shown.question.file).with_suffix(".py"))
+            stubs.setdefault(file, {})[stub.partition("(")[0]] = stub
+    return {file: "\n\n".join([_IMPORT, *each.values()]) for file, each in stubs.items()}
+
+
+def _cells(variant: Variant, questions: Sequence[Shown]) -> Iterator[Cell]:
+    words = pages.macros("notebook.md")
+    yield Cell("markdown", words.introduction(variant).strip())
+    yield Cell("code", words.set_up(variant).strip())
+    if variant.has_code:
+        yield Cell("code", _IMPORT.strip())
+    for shown in questions:
+        yield Cell("markdown", words.question(shown).strip())
+        answer = shown.starter if shown.question.is_code else words.answers(shown, variant)
+        yield Cell("code", answer.strip("\n"))
+    yield Cell("code", "%check")

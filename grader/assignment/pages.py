@@ -1,17 +1,19 @@
 """Render the handout and the feedback with Jinja."""
 
-from collections.abc import Sequence
+from base64 import b64encode
+from collections.abc import Iterator, Sequence
 from functools import cache
 from importlib.resources import files
-from pathlib import PurePosixPath
+from typing import Any
 
 import jinja2
 import numpy as np
 
 from grader.assignment import diagram, plot, typesetting
-from grader.assignment.shown import Shown
+from grader.assignment.shown import Picture, Sealed, Shown
 from grader.assignment.variant import Question, Variant
 from grader.kinds import calculus
+from grader.kinds.sealed import Image
 from grader.reading.display import decimal
 from grader.reading.latex import array_as_latex, as_latex, name_as_latex, with_values
 from grader.reading.symbolic import definition
@@ -20,52 +22,46 @@ from grader.worksheet.marking import Mark
 from reference.activations import ELEMENTWISE
 
 
+def shown(question: Question, marks: Sequence[Mark] = ()) -> Shown:
+    by_id = {mark.part.id: mark for mark in marks}
+    by_step = {part.step: by_id[part.id] for part in question.parts if part.id in by_id}
+    return (Sealed if question.is_sealed else Shown)(question, by_step, _environment())
+
+
+def rendered(template: str, **values: Any) -> str:
+    return _environment().get_template(template).render(values)
+
+
+def streamed(template: str, **values: Any) -> Iterator[str]:
+    """For a page that grows with the class."""
+    return _environment().get_template(template).generate(values)
+
+
+def macros(template: str) -> Any:
+    return _environment().get_template(template).module
+
+
 def questions(variant: Variant) -> str:
-    return _rendered("questions.html", variant)
+    return rendered("questions.html", variant=variant, questions=[*map(shown, variant.questions)])
 
 
-def blank_answers(variant: Variant) -> str:
-    return _rendered("answers.txt", variant)
-
-
-def starter_code(variant: Variant) -> dict[str, str]:
-    """By file. It has a stub for each function that is asked for."""
-    stubs: dict[str, dict[str, str]] = {}
-    for question in variant.questions:
-        if question.kind == "code" and (
-            stub := Shown(question, {}, _environment()).template.starter()
-        ):
-            stubs.setdefault(question.givens["file"], {})[question.givens["function"]] = stub
-    return {
-        str(PurePosixPath(file).with_suffix(".py")): "\n\n".join(
-            ["import numpy as np\n", *each.values()]
-        )
-        for file, each in stubs.items()
-    }
+def feedback(variant: Variant, result: Result, marks: Sequence[Mark], note: str = "") -> str:
+    """`note` is for programs, and heads the page as a comment."""
+    every = [shown(question, marks) for question in variant.questions]
+    return rendered("feedback.html", variant=variant, questions=every, result=result, note=note)
 
 
 def model_code(question: Question) -> str:
     """A right answer to a question of code, if the grader has one."""
-    return (
-        str(Shown(question, {}, _environment()).template.model()) if question.kind == "code" else ""
-    )
+    return str(shown(question).template.model()) if question.kind == "code" else ""
 
 
-def feedback(variant: Variant, result: Result, marks: Sequence[Mark]) -> str:
-    return _rendered("feedback.html", variant, marks, result=result)
-
-
-def _rendered(page: str, variant: Variant, marks: Sequence[Mark] = (), **more: Result) -> str:
-    by_id = {mark.part.id: mark for mark in marks}
-    shown = [
-        Shown(
-            question,
-            {part.step: by_id[part.id] for part in question.parts if part.id in by_id},
-            _environment(),
-        )
-        for question in variant.questions
-    ]
-    return _environment().get_template(page).render(variant=variant, questions=shown, **more)
+def image(picture: Picture | Image) -> Image:
+    if isinstance(picture, Image):
+        return picture
+    head, _, rest = str(macros("statement.html").picture(picture, "it")).strip().partition(">")
+    svg = f'{head} xmlns="http://www.w3.org/2000/svg">{macros("statement.html").styles()}{rest}'
+    return Image(f"data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}", picture.alt)
 
 
 @cache
@@ -77,6 +73,7 @@ def _environment() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         keep_trailing_newline=True,
+        auto_reload=False,
     )
     environment.globals |= {"diagram": diagram, "plot": plot}
     environment.filters |= {
@@ -85,6 +82,7 @@ def _environment() -> jinja2.Environment:
         "with_maths": typesetting.with_maths,
         "mathml": typesetting.mathml,
         "points": points,
+        "image": image,
         "decimal": decimal,
         "formula": as_latex,
         "name": name_as_latex,

@@ -9,9 +9,13 @@ from typing import Any
 import jinja2
 import numpy as np
 
+from grader.assignment.diagram import Diagram
+from grader.assignment.exhibits import Exhibit
+from grader.assignment.plot import Plot
 from grader.assignment.variant import Question
 from grader.kinds import BUILT_IN, kind_named
 from grader.kinds.notation import Notation
+from grader.kinds.sealed import Givens, Image
 from grader.reading.latex import array_as_latex
 from grader.worksheet.expression import Expression
 from grader.worksheet.marking import Mark
@@ -19,6 +23,12 @@ from grader.worksheet.reshaping import base_name
 from grader.worksheet.steps import Worksheet
 
 _PLACEHOLDER = re.compile(r"\{\{\s*(\w+)\s*\}\}")
+
+
+@dataclass(frozen=True)
+class Picture:
+    drawing: Diagram | Plot
+    alt: str
 
 
 @dataclass(frozen=True)
@@ -52,6 +62,29 @@ class Shown:
             }
         )
 
+    @property
+    def prompt(self) -> str:
+        return self.filled(self.question.prompt)
+
+    @cached_property
+    def statement(self) -> list[str | Picture | Image]:
+        """What follows the prompt: Markdown, and pictures."""
+        template = self.template
+        blocks: list[str | Picture | Image] = [*map(_exhibited, self.question.exhibits)]
+        blocks.append(str(template.statement()))
+        if drawing := getattr(template, "picture", None):
+            blocks.append(Picture(drawing, str(template.picture_in_words()).strip()))
+        blocks.append(str(getattr(template, "caption", str)()))
+        for step in self.question.given:
+            value = self.sheet[step].answer.latex(self.sheet.rounded(step))
+            blocks.append(f"**Given.** {self.label(step)}: ${value}$")
+        return [block for block in blocks if not isinstance(block, str) or block.strip()]
+
+    @property
+    def starter(self) -> str:
+        """A stub of the function that is asked for."""
+        return str(self.template.starter()) if self.question.kind == "code" else ""
+
     def filled(self, text: str) -> str:
         """With the value of each given in place of {{its name}}."""
 
@@ -72,10 +105,6 @@ class Shown:
             case [entry]:
                 return f"{label}: entry {entry}"
         return label
-
-    def value(self, step: str) -> str:
-        """The LaTeX of a step that is given."""
-        return self.sheet[step].answer.latex(self.sheet.rounded(step))
 
     @property
     def workings(self) -> Iterator[str]:
@@ -107,3 +136,37 @@ class Shown:
     @property
     def has_failed(self) -> bool:
         return any(mark.part.status == "error" for mark in self.marks.values())
+
+
+class Sealed(Shown):
+    """Its words were written out when it was sealed."""
+
+    @cached_property
+    def _givens(self) -> Givens:
+        givens = self.question.typed_givens()
+        assert isinstance(givens, Givens)
+        return givens
+
+    @cached_property
+    def statement(self) -> list[str | Picture | Image]:
+        return [*self._givens.statement]
+
+    @property
+    def starter(self) -> str:
+        return self._givens.starter
+
+    def label(self, step: str) -> str:
+        return self._givens.labels[step]
+
+
+def _exhibited(exhibit: Exhibit) -> Picture | Image:
+    if not (drawing := exhibit.drawing()):
+        return Image(exhibit.image, exhibit.alt)
+    if isinstance(drawing, Plot):
+        words = drawing.in_words
+    elif exhibit.edges:
+        words = f"A network with these edges: {', '.join(map(' to '.join, exhibit.edges))}"
+    else:
+        sizes = ", ".join(map(str, exhibit.network or ()))
+        words = f"A fully connected network with layers of sizes {sizes}"
+    return Picture(drawing, exhibit.alt or words)

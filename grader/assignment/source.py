@@ -8,6 +8,7 @@ from typing import Any
 from msgspec import Struct, field
 
 from grader.assignment import choices
+from grader.assignment.borrowing import overlaid
 from grader.assignment.exhibits import Exhibit
 from grader.assignment.keys import converted
 from grader.errors import SpecError, UnfitDraw
@@ -53,7 +54,9 @@ class Source:
             exhibit.drawing()
         return Drawn(givens, wording)
 
-    def drawer(self, random: Random) -> Callable[[], Drawn]:
+    def drawer(
+        self, random: Random, changes: Mapping[str, Any] | None = None
+    ) -> Callable[[], Drawn]:
         """Each call gives a draw that meets the requirements: a new one, while tries last."""
         settled, found = choices.drawer(self.keys, random), list[Drawn]()
         tries = iter(range(_MOST_UNFIT))
@@ -62,7 +65,7 @@ class Source:
             reason = ""
             for _ in tries:
                 try:
-                    found.append(self.drawn(settled(), random))
+                    found.append(self.drawn(overlaid(settled(), changes or {}), random))
                     break
                 except UnfitDraw as unfit:
                     reason = str(unfit)

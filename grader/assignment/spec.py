@@ -7,13 +7,14 @@ from pathlib import Path
 from random import Random
 from typing import Annotated, Any, Literal
 
-from msgspec import Meta, Struct, field
+from msgspec import Meta, field
 
 from grader.assignment import choices
 from grader.assignment.borrowing import Entry, entry_of
 from grader.assignment.document import Document, load_document
 from grader.assignment.keys import check_known, converted, mapping, one_of
 from grader.assignment.parts import PartKeys, parts_of
+from grader.assignment.policy import Policy
 from grader.assignment.source import Source, Wording
 from grader.errors import SpecError, UnfitDraw, within
 from grader.kinds import BUILT_IN, kind_named, kind_names, mistakes
@@ -21,7 +22,7 @@ from grader.kinds.kind import Conventions
 from grader.worksheet.marking import Asked, Credit, Level
 
 
-class AssignmentKeys(Struct):
+class AssignmentKeys(Policy, frozen=True):
     questions: Annotated[list[Any], Meta(min_length=1, max_length=100)]
     format: Literal[1] = 1
     title: str = ""
@@ -37,6 +38,7 @@ class QuestionKeys(PartKeys):
     conventions: dict[str, Any] = field(default_factory=dict)
     credit: dict[str, Any] = field(default_factory=dict)
     one_of: Annotated[list[dict[str, Any]], Meta(min_length=1, max_length=50)] | None = None
+    also: dict[str, Any] | list[dict[str, Any]] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,15 @@ class QuestionSpec:
     feedback: Level
     conventions: Conventions
     credit: Credit
+    also: tuple["Overlay", ...] = ()
+
+
+@dataclass(frozen=True)
+class Overlay:
+    """A second reading: the keys that it changes."""
+
+    keys: Mapping[str, Any]
+    conventions: Conventions
 
 
 @dataclass(frozen=True)
@@ -55,6 +66,8 @@ class Spec:
     title: str
     questions: tuple[QuestionSpec, ...]
     document: Document
+    policy: Policy
+    borrowed: Mapping[str, tuple[Path, ...]]  # the files that each question was taken from
 
 
 def load_spec(path: Path) -> Spec:
@@ -63,16 +76,21 @@ def load_spec(path: Path) -> Spec:
         top = converted(mapping(document.data, "a spec"), AssignmentKeys)
         _conventions(top.conventions)
         _credit(top.credit)
+        top.check()
+        borrowed = {}
         questions: list[QuestionSpec] = []
         names = set(mistakes.NAMES)
         for i, written in enumerate(top.questions):
             with within("questions", i):
-                question = _question(entry_of(written, path), f"q{i + 1}", top, names)
+                entry = entry_of(written, path)
+                question = _question(entry, f"q{i + 1}", top, names)
                 if any(other.id == question.id for other in questions):
                     raise SpecError(f"the id {question.id} is used twice", "id")
             questions.append(question)
+            borrowed[question.id] = (path, *entry.files)
         _check_credit(top.credit, names)
-    return Spec(top.title or path.stem, tuple(questions), document)
+    policy = Policy(**{key: getattr(top, key) for key in Policy.__struct_fields__})
+    return Spec(top.title or path.stem, tuple(questions), document, policy, borrowed)
 
 
 def _question(
@@ -104,7 +122,18 @@ def _question(
         mistakes |= {mistake.name for step in steps for mistake in step.mistakes}
         _check_credit(common.credit, mistakes)
     credit, feedback = _credit({**top.credit, **common.credit}), common.feedback or top.feedback
-    return QuestionSpec(id, source, layouts.pop(), common.given, feedback, conventions, credit)
+    with within("also"):
+        listed = common.also if isinstance(common.also, list) else [common.also]
+        also = tuple(_overlay(each, kind, written) for each in listed)
+    parts = layouts.pop()
+    return QuestionSpec(id, source, parts, common.given, feedback, conventions, credit, also)
+
+
+def _overlay(written: dict[str, Any], kind: str, conventions: dict[str, Any]) -> Overlay:
+    check_known(written, [*kind_named(kind).key_names, "conventions"])
+    own = mapping(written.get("conventions", {}), "conventions")
+    keys = {key: value for key, value in written.items() if key != "conventions"}
+    return Overlay(keys, _conventions({**conventions, **own}))
 
 
 def _kind(keys: Mapping[str, Any]) -> str:

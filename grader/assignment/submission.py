@@ -1,39 +1,87 @@
 """Mark one submission."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from grader.assignment import pages
-from grader.assignment.folder import ANSWERS, FEEDBACK, QUESTIONS, VARIANT, reporting_file_errors
+from grader.assignment.folder import FEEDBACK, PACKED, QUESTIONS, VARIANT, reporting_file_errors
+from grader.assignment.uploads import collected, entries_in, zipped
 from grader.assignment.variant import Question, Variant, load_variant
+from grader.assignment.work import Work, work_in
 from grader.errors import InputError
-from grader.reading.answer_file import AnswerFile, Typed, load_answers
+from grader.reading.answer_file import AnswerFile
 from grader.result import Result
-from grader.sandbox.files import Files, files_in
-from grader.worksheet.marking import Mark, Marker, faulty
+from grader.sandbox.files import Files
+from grader.worksheet.marking import Level, Mark, Marker, faulty
 from grader.worksheet.steps import Worksheet
 
-# The variant may hold an instructor's solution, and the feedback holds right results.
-_NOT_FOR_CODE = (ANSWERS, FEEDBACK, QUESTIONS, VARIANT)
+
+@dataclass(frozen=True)
+class Marking:
+    """All that staff may know of a submission's marks."""
+
+    marks: tuple[Mark, ...]
+    warnings: tuple[str, ...] = ()
+    confinement: tuple[str, ...] | None = None
+
+    def result(self, variant: Variant) -> Result:
+        parts = tuple(mark.part for mark in self.marks)
+        return Result(variant.title, variant.id, parts, self.warnings, self.confinement)
+
+    def told(self, variant: Variant, level: Level | None = None) -> "Marking":
+        """As much as each question's feedback level, or else `level`, lets a student know."""
+        levels = {part.id: level or q.feedback for q in variant.questions for part in q.parts}
+        marks = (mark.told(levels.get(mark.part.id, "verdict")) for mark in self.marks)
+        return replace(self, marks=tuple(marks))
 
 
 @reporting_file_errors()
 def submit_folder(folder: Path) -> Result:
+    variant, files, warnings = _opened(folder)
+    work = work_in(files, variant, warnings)
+    if work.fault:
+        raise InputError(work.fault)
+    result, page = self_check(variant, work)
+    (folder / FEEDBACK).write_text(page, encoding="utf-8")
+    return result
+
+
+def self_check(variant: Variant, work: Work) -> tuple[Result, str]:
+    """The result, and its page."""
+    answers = work.answers
+    if variant.source and work.stamp not in ("", variant.id):
+        warning = (
+            f"These answers are stamped with variant {work.stamp}, and yours is {variant.id}. "
+            "Handed in like this, they will be held for staff and not marked. Answer your own "
+            "questions, in the file that came with them."
+        )
+        answers = replace(answers, warnings=[warning, *answers.warnings])
+    # Whoever checks a folder like this is checking work that they could run anyway.
+    result, marks = mark(variant, answers, work.code, may_be_unconfined=True)
+    return result, pages.feedback(variant, result, marks)
+
+
+@reporting_file_errors()
+def packed(folder: Path) -> bytes:
+    """One file to upload, with the student's own work alone."""
+    variant, files, _ = _opened(folder)
+    given = {QUESTIONS, FEEDBACK, *(name for q in variant.questions for name in q.data)}
+    own = {name: content for name, content in files.items() if name not in given}
+    # The id alone, which serves where the answers have lost their stamp.
+    return zipped({**own, VARIANT: f'{{"id": "{variant.id}"}}'.encode()})
+
+
+def _opened(folder: Path) -> tuple[Variant, Files, list[str]]:
     if not folder.is_dir():
         raise InputError(f"There is no folder {folder}. `grade start` makes one.")
     if not (folder / VARIANT).exists():
         raise InputError(f"{folder} has no {VARIANT}. Name the folder that `grade start` made.")
     variant = load_variant(folder / VARIANT)
-    answers = _with_files(_answers(folder, variant), folder, variant)
-    files, warnings = files_in(folder, _NOT_FOR_CODE) if variant.has_code else ({}, [])
-    answers = replace(answers, warnings=[*answers.warnings, *warnings])
-    # Whoever runs this command on a folder is checking work that they could run anyway.
-    result, marks = mark(variant, answers, files, may_be_unconfined=True)
-    (folder / FEEDBACK).write_text(pages.feedback(variant, result, marks), encoding="utf-8")
-    return result
+    archives = (PACKED, f"{variant.source}.zip")
+    return variant, *collected(e for e in entries_in(folder) if e.name not in archives)
 
 
 def mark(
@@ -42,17 +90,29 @@ def mark(
     files: Files | None = None,
     *,
     may_be_unconfined: bool = False,
-) -> tuple[Result, list[Mark]]:
+) -> tuple[Result, Sequence[Mark]]:
+    """As the student is told."""
+    marking = marking_of(variant, answers, files or {}, may_be_unconfined, is_for_staff=False)
+    told = marking.told(variant)
+    return told.result(variant), told.marks
+
+
+def marking_of(
+    variant: Variant,
+    answers: AnswerFile,
+    files: Files,
+    may_be_unconfined: bool,
+    is_for_staff: bool = True,
+) -> Marking:
     """Raises `InputError`, unless allowed, where there is code that this machine cannot confine."""
-    sheets = [_worksheet(question) for question in variant.questions]
-    with _bench(variant, sheets, files or {}, may_be_unconfined) as bench:
-        marks = [
-            mark
-            for question, sheet in zip(variant.questions, sheets, strict=True)
-            for mark in _marks(question, sheet, answers, bench)
-        ]
-    parts, layers = tuple(mark.part for mark in marks), bench and bench.program.layers
-    return Result(variant.title, variant.id, parts, tuple(answers.warnings), layers), marks
+    readings = [[(r, _worksheet(r)) for r in question.readings] for question in variant.questions]
+    marks: list[Mark] = []
+    with _bench(variant, [each[0][1] for each in readings], files, may_be_unconfined) as bench:
+        for each in readings:
+            # A question is taken in one way throughout, so its parts cannot mix the readings.
+            ways = (_marks(*reading, answers, bench, is_for_staff) for reading in each)
+            marks += max(ways, key=lambda way: sum(mark.part.score or 0 for mark in way))
+    return Marking(tuple(marks), tuple(answers.warnings), bench and bench.program.layers)
 
 
 def _worksheet(question: Question) -> Worksheet | Exception:
@@ -78,35 +138,14 @@ def _bench(
 
 
 def _marks(
-    question: Question, sheet: Worksheet | Exception, answers: AnswerFile, bench: object
+    question: Question,
+    sheet: Worksheet | Exception,
+    answers: AnswerFile,
+    bench: object,
+    is_for_staff: bool,
 ) -> list[Mark]:
     if isinstance(sheet, Exception):
         return [faulty(part, sheet) for part in question.parts]
-    marker = Marker(sheet, question.credit, question.feedback, question.given, bench)
+    only_reads = question.feedback == "format" and not is_for_staff
+    marker = Marker(sheet, question.credit, question.given, bench, only_reads)
     return marker.marks(question.parts, answers.answers)
-
-
-def _with_files(answers: AnswerFile, folder: Path, variant: Variant) -> AnswerFile:
-    """A file that a question asks for is an answer, with or without a line in answers.txt."""
-    present = {path.name.lower(): path.name for path in folder.iterdir()}
-    handed_in = {
-        question.parts[0].id: [Typed(0, name)]
-        for question in variant.questions
-        if question.kind == "manual"
-        if (name := present.get(str(question.givens.get("file")).lower()))
-    }
-    return replace(answers, answers={**handed_in, **answers.answers})
-
-
-def _answers(folder: Path, variant: Variant) -> AnswerFile:
-    if (folder / ANSWERS).exists():
-        return load_answers(folder / ANSWERS, variant.answer_ids)
-    if not variant.answer_ids:
-        return AnswerFile()
-    alike = sorted(path.name for path in folder.iterdir() if "answer" in path.name.lower())
-    advice = (
-        f" If {alike[0]} holds your answers, save it as plain text under that name."
-        if alike
-        else ""
-    )
-    return AnswerFile(warnings=[f"There is no {ANSWERS} in this folder.{advice}"])

@@ -2,7 +2,7 @@
 
 import html
 import re
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 from xml.etree.ElementTree import Element, tostring
 
@@ -12,10 +12,13 @@ from markupsafe import Markup
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 
+# A class shares most of its words, and much of its maths.
+@lru_cache(maxsize=1024)
 def markdown(text: str) -> Markup:
     return Markup(_renderer().render(text))
 
 
+@lru_cache(maxsize=1024)
 def inline_markdown(text: str) -> Markup:
     return Markup(_renderer().renderInline(text.strip()))
 
@@ -30,6 +33,7 @@ def _set_apart(piece: str) -> Markup:
     return mathml(piece[1:-1]) if piece[0] == "$" else Markup("<code>{}</code>").format(piece[1:-1])
 
 
+@lru_cache(maxsize=2048)
 def mathml(latex: str, *, is_block: bool = False) -> Markup:
     try:
         root = convert_to_element(latex, display="block" if is_block else "inline")

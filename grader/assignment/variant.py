@@ -6,9 +6,11 @@ from typing import Annotated, Any
 
 import msgspec
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from grader.assignment.exhibits import Exhibit
 from grader.assignment.parts import worksheet_for
+from grader.assignment.stored import load_stored
 from grader.errors import InputError
 from grader.kinds import kind_named
 from grader.kinds.kind import Conventions
@@ -17,6 +19,13 @@ from grader.worksheet.steps import Worksheet
 
 FORMAT = 1
 _LARGEST_FILE = 64 * 1024 * 1024
+
+
+class Reading(Struct, frozen=True):
+    """Another way to take a question, which the instructor accepts too."""
+
+    givens: dict[str, Any]
+    conventions: Conventions
 
 
 class Question(Struct, frozen=True):
@@ -30,17 +39,38 @@ class Question(Struct, frozen=True):
     credit: Credit
     given: tuple[str, ...] = ()  # the steps whose values the handout shows
     exhibits: tuple[Exhibit, ...] = ()
+    also: tuple[Reading, ...] = ()
+    draw: int = 0  # how many draws were passed over as less fair
 
     @property
     def is_code(self) -> bool:
-        return self.kind in ("code", "pytest")
+        return self.kind in ("code", "pytest") or bool(self.is_sealed and self.givens["is_code"])
+
+    @property
+    def is_sealed(self) -> bool:
+        return self.kind == "sealed"
+
+    @property
+    def file(self) -> str:
+        """The one that the answer is in, if that is not answers.txt."""
+        has_file = self.kind in ("code", "pytest", "manual", "sealed")
+        return str(self.givens["file"] or "") if has_file else ""
+
+    @property
+    def data(self) -> dict[str, bytes]:
+        return dict(getattr(self.typed_givens(), "data", {})) if self.is_code else {}
+
+    @property
+    def readings(self) -> list["Question"]:
+        others = (replace(self, givens=r.givens, conventions=r.conventions) for r in self.also)
+        return [self, *others]
 
     def typed_givens(self) -> Struct:
         givens: Struct = msgspec.convert(self.givens, kind_named(self.kind).givens)
         return givens
 
     def worksheet(self) -> Worksheet:
-        steps = [part.step for part in self.parts]
+        steps = [] if self.is_sealed else [part.step for part in self.parts]
         return worksheet_for(kind_named(self.kind), self.typed_givens(), self.conventions, steps)
 
 
@@ -49,6 +79,7 @@ class Variant(Struct, frozen=True):
     id: str
     title: str
     questions: Annotated[tuple[Question, ...], Meta(min_length=1)]
+    source: str = ""  # the name of the instructor's zip, if the work is graded
 
     @property
     def answer_ids(self) -> list[str]:
@@ -70,22 +101,16 @@ def new_variant(title: str, questions: tuple[Question, ...]) -> Variant:
     return Variant(FORMAT, hashlib.sha256(givens).hexdigest()[:8], title, questions)
 
 
-class _AnyFormat(Struct):
-    format: int
-
-
 def load_variant(path: Path) -> Variant:
+    advice = (
+        "Restore it from a copy, or move it away and run the same `grade start` command again. "
+        "Your answers are kept."
+    )
+    with path.open("rb") as file:
+        variant = load_stored(file.read(_LARGEST_FILE), Variant, FORMAT, str(path), advice)
     try:
-        with path.open("rb") as file:
-            data = file.read(_LARGEST_FILE)
-        if msgspec.json.decode(data, type=_AnyFormat).format > FORMAT:
-            raise InputError(f"{path} comes from a later release of mlp-grader. Upgrade it.")
-        variant = msgspec.json.decode(data, type=Variant)
         for question in variant.questions:
             question.typed_givens()
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
-        raise InputError(
-            f"{path} is damaged ({error}). Restore it from a copy, or move it away and run the "
-            "same `grade start` command again. Your answers are kept."
-        ) from None
+    except msgspec.ValidationError as error:
+        raise InputError(f"{path} is damaged ({error}). {advice}") from None
     return variant

@@ -22,7 +22,7 @@ def kind_names() -> list[str]:
 @cache
 def kind_named(name: str) -> Kind[Any, Any]:
     """Imported only when a question needs it."""
-    if name in BUILT_IN:
+    if name in (*BUILT_IN, "sealed"):
         kind = import_module(f"grader.kinds.{name}").KIND
     elif points := entry_points(group=_GROUP, name=name):
         kind = next(iter(points)).load()

@@ -40,7 +40,7 @@ def draw(keys: Keys, conventions: Conventions, random: Random) -> Givens:
         raise SpecError(
             f"no option is “{strays[0]}”. The nearest is {nearest(strays[0], texts)}", "answer"
         )
-    options = [structs.replace(o, right=o.right or o.text in named) for o in options]
+    options = [structs.replace(o, right=o.text in named if named else o.right) for o in options]
     right = sum(option.right for option in options)
     if not right:
         raise SpecError(

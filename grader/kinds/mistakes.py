@@ -117,6 +117,9 @@ BROADCAST = Mistake(
 )
 LAST_LAYER_SKIPPED = Mistake("last-layer-skipped", "The loop stops one layer short.")
 ACTIVATION_APPLIED_TWICE = Mistake("activation-applied-twice", "The activation was applied twice.")
+OUT_OF_ORDER = Mistake(
+    "results-out-of-order", "The values are right, but they are returned in another order."
+)
 ARGUMENT_CHANGED = Mistake(
     "argument-changed", "An argument was changed in place, which changes the caller's array too."
 )

@@ -2,7 +2,9 @@
 
 import ast
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
+from pathlib import PurePosixPath
 from random import Random
 
 from grader.errors import SpecError
@@ -10,7 +12,7 @@ from grader.kinds.kind import Conventions, Kind
 from grader.kinds.programming.failures import of_failure
 from grader.kinds.programming.resources import Resources, syntax_tree
 from grader.kinds.programming.trial import Bench
-from grader.sandbox.files import is_code
+from grader.sandbox.files import file_with, names_in
 from grader.sandbox.program import Call
 from grader.worksheet.code import Code
 from grader.worksheet.steps import Step, Verdict, Worksheet
@@ -47,9 +49,11 @@ def worksheet(givens: Keys, conventions: Conventions) -> Worksheet:
 
 
 def _judge(call: Call, bench: Bench) -> Verdict:
-    if not any(map(is_code, bench.program.files)):
+    if not (file := file_with(names_in(call.test), call.file, bench.program.files)):
         return Verdict(f"There is no {call.file} in this folder.", status="missing")
-    outcome = bench.program.run(call).outcomes[0]
+    is_elsewhere = call.file not in bench.program.files or file.endswith(".ipynb")
+    moved = {PurePosixPath(call.file).stem: file} if is_elsewhere else {}
+    outcome = bench.program.run(replace(call, moved=moved)).outcomes[0]
     if outcome.error:
         return of_failure(outcome, call)
     has_passed = type(outcome.value) is int and outcome.value > 0

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
-from pathlib import Path
+from typing import IO
 
 from charset_normalizer import from_bytes
 
@@ -47,29 +47,27 @@ def decoded(data: bytes, name: str) -> str:
     return str(text)
 
 
-def load_answers(path: Path, part_ids: Sequence[str]) -> AnswerFile:
-    size = path.stat().st_size
-    if size <= limits.FILE_BYTES:
-        return split_answers(decoded(path.read_bytes(), path.name), part_ids)
-    found = split_answers(decoded(_both_ends(path, size), path.name), part_ids)
+def answers_text(data: bytes, name: str) -> tuple[str, list[str]]:
+    """The text, and a warning if that is not all of it."""
+    if len(data) <= limits.FILE_BYTES:
+        return decoded(data, name), []
     warning = (
-        f"{path.name} is too large ({size // 1024:,} KB; the limit is {limits.FILE_BYTES // 1024} "
-        "KB), so only its start and its end were read. Remove what was pasted into it."
+        f"{name} is too large (the limit is {limits.FILE_BYTES // 1024} KB), so only its start "
+        "and its end were read. Remove what was pasted into it."
     )
-    return AnswerFile(found.answers, [warning, *found.warnings])
-
-
-def _both_ends(path: Path, size: int) -> bytes:
-    """A huge file is answers round one accidental paste, so its ends hold the marks."""
     half = limits.FILE_BYTES // 2
-    with path.open("rb") as file:
-        head = file.read(half)
-        file.seek((size - half) // 2 * 2)
-        tail = file.read()
+    head, tail = data[:half], data[(len(data) - half) // 2 * 2 :]
     # An ASCII byte at an even offset starts a character, in each of the three encodings.
     end = next((i for i in range(half - 2, 0, -2) if head[i] < 0x80), 0)
     start = next((i for i in range(0, len(tail), 2) if tail[i] < 0x80), len(tail))
-    return head[:end] + tail[start:]
+    return decoded(head[:end] + tail[start:], name), [warning]
+
+
+def ends_of(file: IO[bytes], size: int) -> bytes:
+    """A huge file is answers round one accidental paste, so its ends hold the marks."""
+    head = file.read(limits.FILE_BYTES)
+    file.seek(max(len(head), (size - limits.FILE_BYTES) // 2 * 2))
+    return head + file.read(limits.FILE_BYTES + 1)
 
 
 def split_answers(text: str, part_ids: Sequence[str]) -> AnswerFile:

@@ -1,49 +1,38 @@
 """The files of a submission that its code may see, and which of them holds a function."""
 
-import os
 import re
-from collections.abc import Collection, Iterator, Mapping
-from pathlib import Path, PurePosixPath
+from collections.abc import Collection, Mapping
+from pathlib import PurePosixPath
 
 Files = Mapping[str, bytes]  # by relative path, with forward slashes
 
-_LARGEST_FILE, _LARGEST_NOTEBOOK, _LARGEST_TOTAL = 2**20, 30 * 2**20, 40 * 2**20
-_MOST_FILES, _DEEPEST = 300, 3
-_LITTER = re.compile(r"\..*|__pycache__|__MACOSX|node_modules|site-packages")
+_LARGEST_FILE, _LARGEST_NOTEBOOK, _MOST_FILES = 2**20, 30 * 2**20, 300
+_HEAD = re.compile(
+    r"def +(?P<function>\w+)|class +(?P<other>\w+)|(?P<value>\w+) *="
+    r"|from +(?!numpy|math|scipy)[\w.]+ +import +(?P<imported>.+)"
+)
 
 
 def is_code(name: str) -> bool:
     return name.lower().endswith((".py", ".ipynb"))
 
 
-def files_in(folder: Path, without: Collection[str]) -> tuple[Files, list[str]]:
-    """The files, and a warning for each file of code that is past a limit."""
-    files, warnings, room = dict[str, bytes](), [], _LARGEST_TOTAL
-    found = (path for path in _walk(folder, _DEEPEST) if path.name not in without)
-    for path in sorted(found, key=lambda path: (not is_code(path.name), len(path.parts), path)):
-        name, size = path.relative_to(folder).as_posix(), path.stat().st_size
-        largest = _LARGEST_NOTEBOOK if path.suffix.lower() == ".ipynb" else _LARGEST_FILE
-        if size <= min(largest, room) and len(files) < _MOST_FILES:
-            files[name], room = path.read_bytes(), room - size
+def for_code(given: Files) -> tuple[Files, list[str]]:
+    """The files that there is room for, and a warning for each file of code that is left out."""
+    files, warnings = dict[str, bytes](), []
+    for name in sorted(given, key=lambda name: (not is_code(name), name.count("/"), name)):
+        largest = _LARGEST_NOTEBOOK if name.lower().endswith(".ipynb") else _LARGEST_FILE
+        fits = len(given[name]) <= largest and len(name.encode()) < 250 and "\0" not in name
+        is_in_a_file = any(str(folder) in given for folder in PurePosixPath(name).parents)
+        if fits and len(files) < _MOST_FILES and not is_in_a_file:
+            files[name] = given[name]
         elif is_code(name):
             warnings.append(f"{name} was left out: it is too large, or there are too many files.")
     return files, warnings[:5]
 
 
-def _walk(folder: Path, depth: int) -> Iterator[Path]:
-    """Links are not followed, as one might lead to the key. Nor are virtual environments."""
-    with os.scandir(folder) as entries:
-        kept = [entry for entry in entries if not _LITTER.fullmatch(entry.name)]
-    for entry in kept:
-        path = Path(entry.path)
-        if entry.is_file(follow_symlinks=False):
-            yield path
-        elif entry.is_dir(follow_symlinks=False) and depth and not (path / "pyvenv.cfg").exists():
-            yield from _walk(path, depth - 1)
-
-
-def file_with(function: str, expected: str, files: Files) -> str | None:
-    """The expected file; or another, if that one has only the stub or nothing of the function."""
+def file_with(names: Collection[str], expected: str, files: Files) -> str | None:
+    """The expected file; or another, if that one has only stubs or nothing for these names."""
     stem = PurePosixPath(expected).stem.lower()
 
     def nearness(name: str) -> tuple[bool, bool, int]:
@@ -51,18 +40,30 @@ def file_with(function: str, expected: str, files: Files) -> str | None:
         return str(path) != expected.lower(), not path.stem.startswith(stem), len(path.parts)
 
     ranked = sorted(filter(is_code, files), key=nearness)
-    written = (name for name in ranked if _has_written(function, name, files[name]))
-    alike = (name for name in ranked if not all(nearness(name)[:2]))
-    return next(written, None) or next(alike, None)
+    if ranked[1:]:
+        written = (name for name in ranked if _has_written(names, name, files[name]))
+        if found := next(written, None):
+            return found
+    return next(iter(ranked), None)
 
 
-def _has_written(function: str, name: str, content: bytes) -> bool:
-    # In a notebook each line is a JSON string.
-    text = (
-        re.sub(rb'\\n(?:",\s*")?|"source": ?\[?\s*"', b"\n", content)
-        if name.endswith("b")
-        else content
+def names_in(source: str) -> set[str]:
+    """Those that an instructor's adapter or test may take from the student's module."""
+    return set(re.findall(r"[^\W\d]\w*", source))
+
+
+def _has_written(names: Collection[str], file: str, content: bytes) -> bool:
+    text = content.decode(errors="replace")
+    if file.lower().endswith(".ipynb"):  # each line is a JSON string
+        text = re.sub(r'\\n(?:",\s*")?|"source": ?\[?\s*"', "\n", text)
+    return any(
+        (head := _HEAD.match(block)) and not {*names}.isdisjoint(_bound(head, block))
+        for block in re.split(r"\n(?=\w)", text)
     )
-    start = rb"(?m)^(?:(?:def|class) +%b\b|%b *=)" % ((re.escape(function).encode(),) * 2)
-    bodies = (re.split(rb"\n(?=\w)", rest, maxsplit=1)[0] for rest in re.split(start, text)[1:])
-    return any(b"NotImplementedError" not in body or b"    return " in body for body in bodies)
+
+
+def _bound(head: re.Match[str], block: str) -> list[str]:
+    if head["imported"]:
+        return re.findall(r"\w+", head["imported"])
+    is_stub = head["function"] and not re.search(r"\breturn\b *(?!None|\.\.\.)[^\s#]", block)
+    return [] if is_stub else [head["function"] or head["other"] or head["value"]]

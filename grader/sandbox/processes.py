@@ -1,6 +1,5 @@
 """Start the process that runs a submission: a confined fork on Linux, and a plain one elsewhere."""
 
-import atexit
 import json
 import os
 import select
@@ -17,6 +16,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, partial
 from importlib.util import find_spec
+from multiprocessing.util import Finalize
 from pathlib import Path
 from typing import Any
 
@@ -112,7 +112,7 @@ class Launcher:
             theirs.close()
             self._control.settimeout(_START_SECONDS)
             self.layers = tuple(json.loads(self._control.recv(1024)))
-        atexit.register(self.close)
+        Finalize(None, self.close, exitpriority=0)  # unlike atexit, it runs in a pool's workers
 
     def _python(self, more: dict[str, Any], **options: Any) -> "subprocess.Popen[bytes]":
         inherited = {name: os.environ[name] for name in _INHERITED if name in os.environ}

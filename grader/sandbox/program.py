@@ -39,6 +39,7 @@ class Call:
     forbidden: Sequence[str] = ()
     adapter: str = ""  # the source of a function that takes the module and then the arguments
     test: str = ""  # the source of a pytest file, of which `function` is a test
+    moved: Mapping[str, str] = field(default_factory=dict)  # a test's modules, and their files
     stand_ins: Mapping[str, Callable[[Any], Any]] = field(default_factory=dict)  # for helpers
 
 
@@ -123,7 +124,7 @@ class Program:
         """`place` is kept at the top-level statement that is running, if one is."""
         request = {
             **{key: getattr(call, key) for key in ("function", "file", "seconds", "seed")},
-            **{key: getattr(call, key) for key in ("forbidden", "adapter", "test")},
+            **{key: getattr(call, key) for key in ("forbidden", "adapter", "test", "moved")},
             "cases": plain.encoded(call.cases),
             "packages": call.needs.packages,
             "stand_ins": list(call.stand_ins),

@@ -1,4 +1,4 @@
-"""From what was typed for a question to its marks, telling no more than the feedback level does."""
+"""From what was typed for a question to its marks, and what a feedback level tells of them."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -49,47 +49,69 @@ class Asked(Struct, frozen=True):
 
 @dataclass(frozen=True)
 class Mark:
+    """All that staff may know of one answer. `told` gives what the student may."""
+
     part: Part
     latex: str = ""  # how the answer was read
+    typed: str = ""
+    solution: str = ""  # what the fullest feedback adds to the message
+    unjudged: "Mark | None" = None  # the answer as only read, if that differs
+
+    def told(self, level: Level) -> "Mark":
+        part = self.part
+        if level == "solution":
+            return replace(self, part=replace(part, message=(part.message + self.solution).strip()))
+        if level == "hint" or part.status not in ("correct", "carried", "wrong"):
+            return self
+        if level == "verdict":
+            message = part.message if part.status == "carried" else ""
+            return replace(self, part=replace(part, mistake=None, message=message))
+        withheld = replace(part, status="withheld", score=None, mistake=None, message="")
+        return self.unjudged or replace(self, part=withheld)
 
 
 @dataclass(frozen=True)
 class Marker:
     sheet: Worksheet
     credit: Credit
-    level: Level
     given: Sequence[str] = ()  # the steps whose values the handout shows
     bench: object = None  # the student's code, for the judges that run it
+    only_reads: bool = False
 
     def marks(self, parts: Sequence[Asked], answers: Mapping[str, Sequence[Typed]]) -> list[Mark]:
         judged = {name: Judgement(self.sheet.rounded(name), "correct", 1) for name in self.given}
         marks = []
         for asked in parts:
-            step = self.sheet[asked.step]
             typed = _typed(asked, answers)
-            if not typed and step.answer.is_typed:
-                marks.append(self._unread(asked, "missing", ""))
-                continue
             try:
-                if step.answer.awaits_a_person:
-                    marks.append(_pending(asked, typed))
-                    continue
-                if step.judge and not step.answer.is_typed:
-                    marks.append(self._ran(asked, step.judge(self.bench)))
-                    continue
-                values = _readings(step, typed)
-                if self.level == "format":
-                    marks.append(_withheld(asked, step, values))
-                else:
-                    judged[step.name] = self._best(step, values, judged)
-                    marks.append(self._judged(asked, judged[step.name]))
-            except Unreadable as reason:
-                marks.append(self._unread(asked, "unreadable", str(reason)))
+                mark = self._mark(asked, typed, judged)
             except InputError:
                 raise
             except Exception as fault:
-                marks.append(faulty(asked, fault))
+                mark = faulty(asked, fault)
+            words = "\n".join(each.text for each in typed)[: limits.ANSWER_CHARACTERS * 4]
+            marks.append(replace(mark, typed=words))
         return marks
+
+    def _mark(self, asked: Asked, typed: Sequence[Typed], judged: dict[str, Judgement]) -> Mark:
+        """Adds this step's judgement to `judged`."""
+        step = self.sheet[asked.step]
+        if not step.answer.is_typed:
+            return self._ran(asked, step.judge(self.bench)) if step.judge else _unrun(asked)
+        if not typed:
+            return self._unread(asked, "missing", "")
+        if step.answer.awaits_a_person:
+            return _pending(asked, typed)
+        try:
+            values = _readings(step, typed)
+            if self.only_reads:
+                return _withheld(asked, step, values)
+            judged[step.name] = best = self._best(step, values, judged)
+        except Unreadable as reason:
+            return self._unread(asked, "unreadable", str(reason))
+        differs = best.value is not values[0] or step.answer.misfit(values[0])
+        unjudged = _withheld(asked, step, values) if differs else None
+        return replace(self._judged(asked, best), unjudged=unjudged)
 
     def _best(self, step: Step, values: list[Value], earlier: Mapping[str, Judgement]) -> Judgement:
         """Where typing can be read in two ways, the student has the benefit of the doubt."""
@@ -112,56 +134,47 @@ class Marker:
 
     def _judged(self, asked: Asked, judgement: Judgement) -> Mark:
         answer = self.sheet[asked.step].answer
-        slip = judgement.slip if self.level != "verdict" else None
         part = Part(
             id=asked.id,
             status=judgement.status,
             score=asked.points * self._share(judgement),
             max_score=asked.points,
             read_as=answer.text(judgement.value),
-            mistake=slip.mistake.name if slip else None,
+            mistake=judgement.slip.mistake.name if judgement.slip else None,
             message=self._message(asked, judgement),
         )
-        return Mark(part, answer.latex(judgement.value))
+        solution = "" if judgement.status == "correct" else self._solution(asked)
+        return Mark(part, answer.latex(judgement.value), solution=solution)
 
     def _ran(self, asked: Asked, verdict: Verdict) -> Mark:
         status: Status = verdict.status if verdict.fault else "correct"
-        if status == "missing":
-            return Mark(Part(asked.id, status, 0.0, asked.points, None, None, verdict.fault))
-        if self.level == "format":
-            return Mark(Part(asked.id, "withheld", None, asked.points, None, None, ""))
         mistake, name = verdict.mistake, verdict.mistake.name if verdict.mistake else None
         shares = {"correct": 1, "carried": self.credit.carried}
         score = asked.points * shares.get(status, self.credit.mistakes.get(name or "", 0))
-        if self.level == "verdict":
-            return Mark(Part(asked.id, status, score, asked.points, None, None, ""))
         message = f"{mistake.hint} {verdict.fault}" if mistake else verdict.fault
-        message += verdict.solution * (self.level == "solution")
-        return Mark(Part(asked.id, status, score, asked.points, None, name, message))
+        part = Part(asked.id, status, score, asked.points, None, name, message)
+        return Mark(part, solution=verdict.solution)
 
     def _message(self, asked: Asked, judgement: Judgement) -> str:
-        if judgement.status == "correct":
-            return ""
         if judgement.status == "carried":
-            said = _CARRIED if self.credit.carried == 1 else _CARRIED_AT_A_COST
-        elif self.level == "verdict":
-            said = ""
-        else:
-            said = _hint(self.sheet[asked.step], judgement)
-        return (said + self._solution(asked)).strip()
+            return _CARRIED if self.credit.carried == 1 else _CARRIED_AT_A_COST
+        return "" if judgement.status == "correct" else _hint(self.sheet[asked.step], judgement)
 
     def _unread(self, asked: Asked, status: Status, reason: str) -> Mark:
-        message = (reason + self._solution(asked)).strip()
-        return Mark(Part(asked.id, status, 0.0, asked.points, None, None, message))
+        part = Part(asked.id, status, 0.0, asked.points, None, None, reason)
+        return Mark(part, solution=self._solution(asked))
 
     def _solution(self, asked: Asked) -> str:
-        if self.level != "solution":
-            return ""
         step = self.sheet[asked.step]
-        if step.answer.awaits_a_person:
+        if self.only_reads or step.answer.awaits_a_person:
             return ""
         key = step.answer.text(self.sheet.rounded(step.name))
         return f" {'One' if step.judge else 'The'} answer is {key}."
+
+
+def _unrun(asked: Asked) -> Mark:
+    message = "Your instructor's tests are not in the handout, so this was not run."
+    return Mark(Part(asked.id, "withheld", None, asked.points, None, None, message))
 
 
 def faulty(asked: Asked, fault: Exception) -> Mark:

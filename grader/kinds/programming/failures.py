@@ -8,10 +8,11 @@ from grader.worksheet.steps import Verdict
 
 def of_failure(outcome: Outcome, call: Call, on: str = "") -> Verdict:
     """`on` says which input it was."""
-    name, trace = call.function, "".join(f"\n{frame}" for frame in outcome.frames)
+    name = "Your code" if call.adapter else call.function
+    trace = "".join(f"\n{frame}" for frame in outcome.frames)
     match outcome.error:
         case "Absent":
-            return Verdict(f"{call.file}: {outcome.words}.", status="missing")
+            return Verdict(f"{call.file} does not define {outcome.words}.", status="missing")
         case "NotImplementedError":
             return Verdict(f"{name} is not written yet.", status="missing")
         case "TimeUp":

@@ -162,6 +162,8 @@ def _wrong_gradients(network: _Network, names: Names) -> Wrongs:
     for mistake, values in network.slipped(steps, names):
         yield mistake, [values[:depth], values[depth:]]
     weights, biases = network.gradients()
+    yield mistakes.OUT_OF_ORDER, [weights[::-1], biases[::-1]]
+    yield mistakes.OUT_OF_ORDER, [biases, weights]
     yield _SUMMED_AWAY, [weights, [np.sum(b) for b in biases]]
     for count in network.x.shape[:-1]:
         yield _DIVIDED_AGAIN, [weights, [b / count for b in biases]]

@@ -121,8 +121,8 @@ def _loss(name: str, examples: tuple[int, ...], setting: Setting) -> Iterator[Ca
 
 
 def _wrong_losses(step: Step, y: Array, t: Array, names: Names) -> Wrongs:
-    yield from _wrongs_of(step, y, t)
     yield _MEAN_OF_UNITS, step.rule(y, t) / y.shape[-1]
+    yield from _wrongs_of(step, y, t)
     if y.ndim == 1:
         yield mistakes.BROADCAST, sum(step.rule(y, np.full_like(y, each)) for each in t)
 

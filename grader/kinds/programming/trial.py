@@ -9,7 +9,7 @@ from grader.kinds import mistakes
 from grader.kinds.programming.cases import Case, Task
 from grader.kinds.programming.comparing import Gap, gaps, matches, shown
 from grader.kinds.programming.failures import of_failure
-from grader.sandbox.files import file_with
+from grader.sandbox.files import file_with, names_in
 from grader.sandbox.inside.plain import Other
 from grader.sandbox.program import Call, Outcome, Program, Run
 from grader.worksheet.steps import Mistake, Verdict
@@ -28,8 +28,8 @@ class Trial:
     rank: int = 2  # a function's helpers have a lower one
 
     def run(self, program: Program, **stand_ins: Callable[[Any], Any]) -> tuple[Call, Run] | None:
-        name = "" if self.call.adapter else self.call.function
-        if not (file := file_with(name, self.call.file, program.files)):
+        names = names_in(self.call.adapter) or [self.call.function]
+        if not (file := file_with(names, self.call.file, program.files)):
             return None
         cases = [case.arguments for case in self.cases]
         call = replace(self.call, file=file, cases=cases, stand_ins=stand_ins)
@@ -66,9 +66,9 @@ class Trial:
             return Verdict(f"{call.function} is not written yet.", status="missing")
         gap = self._gap(case, outcome)
         fault = f"{gap.where} {gap.words}" if gap else "the arguments are changed"
+        depth = "" if mistake == mistakes.OUT_OF_ORDER else self._depth(case, gap)
         return Verdict(
-            f"{self._depth(case, gap)}On this input, {fault}.{on}"
-            f"\nIt returned {shown(outcome.value)}",
+            f"{depth}On this input, {fault}.{on}\nIt returned {shown(outcome.value)}",
             mistake,
             solution=f"\nIt should return {shown(case.expected)}",
         )
@@ -81,6 +81,8 @@ class Trial:
         if gap.where.endswith("]"):
             layer = int(gap.where.rpartition("[")[2][:-1]) + 1
             return f"Going back, the first wrong layer is {layer} of {depth}. "
+        if gap.words.startswith("should be") and "and is an array" not in gap.words:
+            return ""
         passed = [len(c.arguments[0]) for c in self.cases[: self.cases.index(case)]]
         if not passed or depth <= passed[-1]:
             return "The first layer is wrong already. " * (depth == 1)
@@ -102,7 +104,7 @@ class Trial:
                 return mistakes.BROADCAST
             names = frozenset(fitting)
             fitting = {
-                mistake.name: mistake
+                mistake.name: fitting.get(mistake.name, mistake)  # in the words for the input shown
                 for mistake, value in case.wrong_results(names)[::-1]
                 if (not names or mistake.name in names)
                 and matches(outcome.value, value, self.task.tolerance)
@@ -124,9 +126,7 @@ class Bench:
 
     def verdict(self, trial: Trial) -> Verdict:
         verdict, run = self._as_it_stands(trial)
-        if not verdict.fault or verdict.status == "missing":
-            return verdict
-        return self._through_helpers(trial, run) or verdict
+        return (self._through_helpers(trial, run) if verdict.fault else None) or verdict
 
     def _as_it_stands(self, trial: Trial) -> tuple[Verdict, Run]:
         if trial not in self._tried:
@@ -152,8 +152,8 @@ class Bench:
         if unpaid := [name for name in faults if name not in paid]:
             cause = faults[unpaid[0]]
             return replace(cause, fault=f"The cause is your function {unpaid[0]}. {cause.fault}")
-        helpers = " and ".join(faults)
+        helpers = f"{' and '.join(faults)} {'are' if len(faults) > 1 else 'is'}"
         return Verdict(
-            f"This is right once your {helpers} is, so that error is not counted again.",
+            f"This is right once your {helpers}, so that error is not counted again.",
             status="carried",
         )

@@ -6,14 +6,16 @@ that does not need them works without them.
 
 import builtins
 import sys
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from importlib.abc import Loader, MetaPathFinder
 from importlib.machinery import ModuleSpec
 from pathlib import Path
-from types import ModuleType
+from types import ModuleType, SimpleNamespace
 from typing import Any
+
+import numpy as np
 
 from .statements import Statement, changed_by_calling, statements_of
 from .timing import TimeUp, time_limit
@@ -51,6 +53,7 @@ class Modules(MetaPathFinder, Loader):
     forbidden: Collection[str]
     skipped: set[str]  # the places of statements that ran too long, or ended the process
     announce: Callable[[str], None]
+    moved: Mapping[str, str]  # modules that a test imports, and the files that stand for them
     failures: dict[str, BaseException] = field(default_factory=dict)  # by the name left unset
     loaded: list[ModuleType] = field(default_factory=list)
     home: Path = Path()
@@ -80,7 +83,11 @@ class Modules(MetaPathFinder, Loader):
     def _file(self, name: str) -> Path | None:
         if self._is_installed(name.partition(".")[0]):
             return None
-        stems = [folder.joinpath(*name.split(".")) for folder in (self.home, Path())]
+        if name in self.moved:
+            return Path(self.moved[name])
+        # Whatever a student adds to sys.path can only be one of their own folders.
+        folders = (self.home, Path(), *sorted(Path().glob("**/")))
+        stems = [folder.joinpath(*name.split(".")) for folder in folders]
         ends = (".py", "/__init__.py", ".ipynb", "")
         return next((p for s in stems for end in ends if (p := Path(f"{s}{end}")).exists()), None)
 
@@ -152,6 +159,8 @@ class Modules(MetaPathFinder, Loader):
         top, asked = name.partition(".")[0], [name, *(f"{name}.{each}" for each in fromlist or ())]
         if any(f"{each}.".startswith(f"{no}.") for each in asked for no in self.forbidden):
             raise ImportError(f"this question forbids {name}")
+        if name in ("numpy", "pylab") and "*" in (fromlist or ()):
+            return _ALL_OF_NUMPY
         if level or self._is_installed(top) or self._file(top):
             return builtins.__import__(name, globals, locals, tuple(fromlist or ()), level)
         if top in _ONLY_FOR_SHOW:
@@ -160,5 +169,9 @@ class Modules(MetaPathFinder, Loader):
         raise ImportError(f"{top} cannot be used here. You may import {allowed} and your own files")
 
 
+# NumPy's own list also names its build and test tools, which cannot be loaded here.
+_ALL_OF_NUMPY = SimpleNamespace(
+    **{name: each for name, each in vars(np).items() if name in np.__all__}, np=np
+)
 # The students' own, with what a shell or a notebook would add.
 _BUILTINS = {**vars(builtins), "exit": sys.exit, "quit": sys.exit, "display": print}

@@ -70,7 +70,7 @@ def _warm_up() -> None:
     """What Python and NumPy set up on first use is then done once, and not in every fork."""
     path = Path("mlp-grader-warm-up.py")
     path.write_text(_WARM_UP)
-    request = dict.fromkeys(["adapter", "test", "packages", "forbidden", "stand_ins"], "")
+    request = dict.fromkeys(["adapter", "test", "packages", "forbidden", "stand_ins", "moved"], "")
     request |= {"function": "f", "file": path.name}
     server = Server(0, 1)
     for _ in range(10):

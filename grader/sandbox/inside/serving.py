@@ -56,6 +56,7 @@ class Server:
             request["forbidden"],
             self.skipped,
             lambda place: self.send(at=place),
+            request["moved"],
         )
         outcomes = []
         with modules:
@@ -65,16 +66,16 @@ class Server:
                 else:
                     function = _function(modules.main(Path(request["file"])), request, code)
                 self.send(loaded=True)
-                self._stand_in(modules.loaded, request["stand_ins"])
+                self._stand_in(modules, request["stand_ins"])
                 with time_limit(request["seconds"]):
                     for arguments in request["cases"]:
                         outcomes.append(_outcome(function, arguments, modules))
             except BaseException as failure:
                 outcomes.append(_failure(failure, modules))
         defined = {name for module in modules.loaded for name in vars(module)}
-        return outcomes, sorted(wanted & defined)
+        return outcomes, sorted(wanted & {*defined, *modules.failures})
 
-    def _stand_in(self, modules: list[ModuleType], names: list[str]) -> None:
+    def _stand_in(self, modules: Modules, names: list[str]) -> None:
         """The grader answers for these helpers. Swapping code reaches every reference."""
 
         def ask(name: str, arguments: tuple[Any, ...]) -> Any:
@@ -82,7 +83,9 @@ class Server:
             return plain.decoded(self.receive())[()]
 
         for name in names:
-            for function in filter(None, (vars(module).get(name) for module in modules)):
+            for module in modules.loaded if name in modules.failures else ():
+                exec(f"def {name}(): pass", vars(module))  # it had a syntax error
+            for function in filter(None, (vars(each).get(name) for each in modules.loaded)):
                 with suppress(AttributeError, ValueError):  # not a plain function
                     function.__globals__["__ask__"] = ask
                     made = compile(f"lambda *a, **k: __ask__({name!r}, a)", "<helper>", "eval")
@@ -137,7 +140,7 @@ def _failure(failure: BaseException, modules: Modules) -> dict[str, Any]:
     kind = "MemoryError" if isinstance(failure, MemoryError) else type(failure).__name__
     owner = failure.obj if isinstance(failure, AttributeError) else None
     if not frames and any(owner is module for module in modules.loaded):
-        kind = "Absent"
+        kind, words = "Absent", getattr(failure, "name", "")
     kept = list(dict.fromkeys(frames))[-_MOST_FRAMES:]
     return {"error": kind, "words": words[:400], "frames": [frame[:200] for frame in kept]}
 

@@ -46,6 +46,8 @@ def _pieces(path: Path) -> Iterator[tuple[str, str]]:
         text = "".join(cell.get("source", ""))
         is_another_language = re.match(r"\s*%%(?!time|capture|writefile|prun)", text)
         if cell.get("cell_type") == "code" and not is_another_language:
+            text = re.sub(r"(?m)^%pylab\b.*", "from pylab import *", text)
+            text = re.sub(r"(?m)^%run +(?:\./)?(\w+)(?:\.\w+)? *$", r"from \1 import *", text)
             yield f"{path.name}, cell {number}", text
 
 
@@ -124,13 +126,13 @@ def _set_by(node: ast.AST) -> Iterator[str]:
         yield root
     elif not isinstance(node, ast.Lambda | ast.comprehension):
         call = node.value if isinstance(node, ast.Expr) else None
-        if isinstance(call, ast.Call) and getattr(call.func, "attr", "") in _MUTATORS:
+        if isinstance(call, ast.Call) and _MUTATOR.fullmatch(getattr(call.func, "attr", "")):
             yield _root(call.func)
         for child in ast.iter_child_nodes(node):
             yield from _set_by(child)
 
 
-_MUTATORS = ("append", "extend", "update", "setdefault", "insert", "add", "sort", "fill")
+_MUTATOR = re.compile(r"append|extend|update|insert|sort|reverse|fill|pop|remove|(add|set)\w*")
 
 
 def _root(node: ast.AST) -> str:

@@ -1,5 +1,6 @@
 """Run one test of an instructor's pytest file."""
 
+import ast
 import sys
 from pathlib import Path
 from typing import Any
@@ -24,12 +25,24 @@ class _Watcher:
         self.failure = self.failure or failure.__cause__ or failure
 
 
+def _forgiving(source: str) -> str:
+    """Names are imported one by one, so a function that is not there fails its own tests alone."""
+    statements = []
+    for node in ast.parse(source).body:
+        if isinstance(node, ast.ImportFrom) and node.module != "__future__" and node.names[1:]:
+            alone = (ast.unparse(ast.ImportFrom(node.module, [n], node.level)) for n in node.names)
+            statements += [f"try: {each}\nexcept ImportError: pass" for each in alone]
+        else:
+            statements.append(ast.unparse(node))
+    return "\n".join(statements)
+
+
 def run_test(source: str, name: str) -> int:
     """How many cases of the test passed. Raises what the first to fail raised, a skip included."""
     import pytest
 
     watcher = _Watcher()
-    Path(f"{_MODULE}.py").write_text(source, encoding="utf-8")
+    Path(f"{_MODULE}.py").write_text(_forgiving(source), encoding="utf-8")
     Path("grading.ini").write_text("[pytest]\n")
     sys.modules.pop(_MODULE, None)
     # None of the student's files may configure the run.

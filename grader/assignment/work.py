@@ -1,0 +1,153 @@
+"""Find the answers and the code among the files that were handed in, whatever they are called."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import PurePosixPath
+
+from grader.assignment import notebook
+from grader.assignment.folder import ANSWERS, FEEDBACK, QUESTIONS, VARIANT
+from grader.assignment.variant import Variant
+from grader.errors import InputError
+from grader.reading.answer_file import AnswerFile, Typed, answers_text, decoded, split_answers
+from grader.sandbox.files import Files, for_code, is_code
+
+_STAMP = re.compile(r"(?im)^\W{0,3}#.{0,300}\bvariant:? ([0-9a-f]{8})\b")
+# What browsers, file managers and Canvas add to a name that they have seen before.
+_COPY = re.compile(r"(?i)( ?\(\d+\)|-\d+|-[0-9a-f-]{36}|( -)? copy( \d+)?)+(?=(\.[a-z]\w*)+$)")
+_TEXT = ("", ".txt", ".text", ".md")
+_MOST_CANDIDATES = 20
+
+
+@dataclass(frozen=True)
+class Work:
+    answers: AnswerFile
+    code: Files
+    stamp: str = ""  # the variant that the answers say they are for
+    handout: str = ""  # the variant whose handout lies beside them
+    fault: str = ""  # why the file of answers cannot be read
+
+    @property
+    def is_empty(self) -> bool:
+        return not self.answers.answers and not any(map(is_code, self.code))
+
+
+@dataclass(frozen=True)
+class _Candidate:
+    name: str
+    answers: AnswerFile
+    stamp: str = ""
+    fault: str = ""
+
+
+def work_in(files: Files, variant: Variant, warnings: Sequence[str] = ()) -> Work:
+    """Of `variant`, only the ids and the names of files matter."""
+    candidates = sorted(_candidates(files, variant.answer_ids), key=_rank)
+    chosen = next(iter(candidates), None) or _Candidate("", _absent(files, variant))
+    answers = _with_others(chosen, candidates[1:])
+    code, left_out = for_code(_code(files)) if variant.has_code else ({}, [])
+    every = {**dict(_asked_files(files, variant)), **answers.answers}
+    answers = AnswerFile(every, [*warnings, *answers.warnings, *left_out])
+    beside = files.get(str(PurePosixPath(chosen.name or ANSWERS).with_name(VARIANT)), b"")
+    handout = re.search(rb'"id": ?"(\w{8})"', beside[:200])
+    return Work(answers, code, chosen.stamp, handout[1].decode() if handout else "", chosen.fault)
+
+
+def _plain_name(name: str) -> str:
+    return _COPY.sub("", PurePosixPath(name).name[:200])
+
+
+def _candidates(files: Files, ids: Sequence[str]) -> Iterator[_Candidate]:
+    ordered = sorted(files, key=lambda name: (name.count("/"), name))
+    texts = [name for name in ordered if PurePosixPath(name).suffix.lower() in _TEXT]
+    named = [name for name in texts if "answer" in PurePosixPath(name).name.lower()]
+    notebooks = [name for name in ordered if name.lower().endswith(".ipynb")]
+    for name in [*(named or texts), *notebooks][:_MOST_CANDIDATES]:
+        found = _candidate(name, files[name], ids)
+        if name in named or found.answers.answers or found.stamp:
+            yield found
+
+
+def _candidate(name: str, content: bytes, ids: Sequence[str]) -> _Candidate:
+    try:
+        if name.lower().endswith(".ipynb"):
+            text, warnings = notebook.answers_in(content), list[str]()
+        else:
+            text, warnings = answers_text(content, PurePosixPath(name).name)
+    except InputError as fault:
+        return _Candidate(name, AnswerFile(warnings=[str(fault)]), fault=str(fault))
+    found, stamp = split_answers(text, ids), _STAMP.search(text)
+    answers = replace(found, warnings=[*warnings, *found.warnings])
+    return _Candidate(name, answers, stamp[1].lower() if stamp else "")
+
+
+def _rank(candidate: _Candidate) -> tuple[bool, int, bool, int]:
+    """Never by the marks: handing in several files buys no second guess."""
+    path, count = PurePosixPath(candidate.name.lower()), len(candidate.answers.answers)
+    is_practice = "practice" in str(path)
+    return not count, len(path.parts) + 9 * is_practice, path.name != ANSWERS, -count
+
+
+def _with_others(chosen: _Candidate, others: Sequence[_Candidate]) -> AnswerFile:
+    """A notebook and answers.txt may each hold some of the answers. Copies of one file do not."""
+    answers, warnings = dict(chosen.answers.answers), list(chosen.answers.warnings)
+    for other in others:
+        is_other_form = is_code(other.name) != is_code(chosen.name)
+        if is_other_form and other.stamp in ("", chosen.stamp):
+            answers = {**other.answers.answers, **answers}
+        if not _texts(other.answers).items() <= _texts(AnswerFile(answers)).items():
+            warnings.append(f"{other.name} holds other answers. Those in {chosen.name} are marked.")
+    return AnswerFile(answers, warnings)
+
+
+def _texts(file: AnswerFile) -> dict[str, str]:
+    return {id: typed[0].text for id, typed in file.answers.items()}
+
+
+def _absent(files: Files, variant: Variant) -> AnswerFile:
+    if not variant.answer_ids:
+        return AnswerFile()
+    alike = sorted(n for n in files if re.search(r"(?i)answer|\.(docx?|pdf|rtf|rar|7z)$", n))
+    advice = (
+        f" If {alike[0]} holds your answers, save them as plain text under that name."
+        if alike
+        else ""
+    )
+    return AnswerFile(warnings=[f"There is no {ANSWERS} in this folder.{advice}"])
+
+
+def _asked_files(files: Files, variant: Variant) -> Iterator[tuple[str, list[Typed]]]:
+    """A file that a question asks for is an answer, with or without a line in answers.txt."""
+    for question in variant.questions:
+        if question.file and not question.is_code:
+            named = (n for n in files if question.file.lower() in map(str.lower, _names(n)))
+            if name := min(named, key=len, default=None):
+                yield question.parts[0].id, [Typed(0, name)]
+
+
+def _names(name: str) -> tuple[str, str]:
+    return PurePosixPath(name).name, _plain_name(name)
+
+
+def _code(files: Files) -> Files:
+    """From the folder that holds the code, under the names by which it imports itself."""
+    first = min(filter(is_code, files), key=lambda name: name.count("/"), default="")
+    roots = (f"{folder}/" for folder in PurePosixPath(first).parents)
+    root = next((r for r in roots if all(n.startswith(r) for n in files if is_code(n))), "")
+    found = {}
+    # The variant may hold an instructor's solution, and the feedback holds right results.
+    for name in files:
+        path = PurePosixPath(name.removeprefix(root))
+        if path.name not in (ANSWERS, FEEDBACK, QUESTIONS, VARIANT):
+            plain = str(path.with_name(_plain_name(name) or path.name))
+            is_free = root + plain not in files and plain not in found
+            found[plain if is_free and is_code(name) else str(path)] = _in_utf8(name, files[name])
+    return found
+
+
+def _in_utf8(name: str, content: bytes) -> bytes:
+    with suppress(InputError):
+        if name.lower().endswith(".py") and not content.isascii():
+            return decoded(content, name).encode()
+    return content
