@@ -1,0 +1,1 @@
+"""A class: its variants, its gradebook, and its marks."""

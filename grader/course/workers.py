@@ -1,0 +1,122 @@
+"""Spread work over processes or machines. Only bytes pass, so no disk need be shared."""
+
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, ProcessPoolExecutor, wait
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, TypeVar
+
+from grader.errors import InputError
+
+T = TypeVar("T")
+Job = Callable[[bytes], bytes]
+
+_AHEAD, _BYTES_AHEAD = 3, 40 * 2**20  # tasks for each worker, and their size in all
+_ONE_AT_A_TIME = threading.Lock()
+
+
+@dataclass(frozen=True)
+class Workers:
+    count: int
+    executor: Callable[[], AbstractContextManager[Executor]]
+
+    def map(self, job: Job, tasks: Iterable[tuple[T, bytes]]) -> Iterator[tuple[T, bytes | None]]:
+        """Each task's label with its result, as they finish. None, if it kills its worker."""
+        left = iter(tasks)
+        while True:
+            lost: list[tuple[T, bytes]] = []
+            yield from self._until_a_loss(job, left, lost)
+            if not lost:
+                return
+            # One task may have taken the others with it. Alone, only that one fails.
+            for task in lost:
+                yield next(iter([*self._until_a_loss(job, iter([task]), [])]), (task[0], None))
+
+    def _until_a_loss(
+        self, job: Job, tasks: Iterator[tuple[T, bytes]], lost: list[tuple[T, bytes]]
+    ) -> Iterator[tuple[T, bytes]]:
+        running: dict[Future[bytes], tuple[T, bytes]] = {}
+        with self.executor() as executor:
+            while True:
+                while not lost and self._has_room(running) and (task := next(tasks, None)):
+                    try:
+                        running[executor.submit(_alone, job, task[1])] = task
+                    except RuntimeError:  # the pool broke since the last result
+                        lost.append(task)
+                if not running:
+                    return
+                for future in wait(running, return_when=FIRST_COMPLETED).done:
+                    done = running.pop(future)
+                    if future.cancelled() or _is_death(future.exception()):
+                        lost.append(done)
+                    else:
+                        yield done[0], future.result()
+
+    def _has_room(self, running: dict[Any, tuple[Any, bytes]]) -> bool:
+        waiting = [*running.values()][self.count - 1 :]
+        size = sum(len(task[1]) for task in waiting)
+        return len(running) < self.count * _AHEAD and size < _BYTES_AHEAD
+
+
+def _is_death(fault: BaseException | None) -> bool:
+    return type(fault).__name__ in ("BrokenProcessPool", "KilledWorker")
+
+
+def _alone(job: Job, task: bytes) -> bytes:
+    # mpmath keeps its precision in a global, which threads would change under each other.
+    with _ONE_AT_A_TIME:
+        return job(task)
+
+
+class _Here(Executor):
+    def submit(self, fn: Callable[..., T], /, *args: Any, **kwargs: Any) -> Future[T]:
+        future: Future[T] = Future()
+        future.set_result(fn(*args, **kwargs))
+        return future
+
+
+def local(jobs: int | None = None) -> Workers:
+    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    count = jobs or cores
+    return Workers(1, _Here) if count == 1 else Workers(count, partial(processes, count))
+
+
+def processes(count: int) -> Executor:
+    # A fork has SymPy loaded already, but is safe only where no other thread runs.
+    can_fork = sys.platform == "linux" and threading.active_count() == 1
+    context = multiprocessing.get_context("fork" if can_fork else "spawn")
+    return ProcessPoolExecutor(min(count, 61 if os.name == "nt" else count), context, _tether)
+
+
+def _tether() -> None:
+    """A worker ends with its parent, even one that was killed outright."""
+
+    def watch() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=watch, daemon=True).start()
+
+
+@contextmanager
+def cluster(address: str) -> Iterator[Workers]:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise InputError("--scheduler needs Dask: pip install 'mlp-grader[cluster]'.") from None
+    try:
+        client = Client(address, timeout=15)
+    except (OSError, ValueError) as error:
+        raise InputError(f"No Dask scheduler answers at {address}: {error}") from None
+    with client:
+        if not (count := len(client.nthreads())):
+            raise InputError(f"The scheduler at {address} has no workers.")
+        yield Workers(count, partial(client.get_executor, pure=False))
