@@ -24,6 +24,7 @@ class Part:
     read_as: str | None
     mistake: str | None
     message: str
+    comment: str | None = None  # what staff said, if they set the score
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,12 @@ class Result:
             return checked
         left = f"{points(self.unchecked)} of {points(self.max_score)} points were left unchecked."
         return left if self.unchecked == self.max_score else f"{checked} checked. {left}"
+
+    @property
+    def lateness(self) -> str:
+        """What lateness has cost, in words."""
+        cost = f"Handed in late: {points(self.late_penalty * 100)}% of the points earned is deducted."
+        return cost if self.late_penalty else ""
 
     def to_json(self) -> str:
         totals = {"score": self.score, "max_score": self.max_score, "unchecked": self.unchecked}

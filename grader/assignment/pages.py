@@ -45,10 +45,9 @@ def questions(variant: Variant) -> str:
     return rendered("questions.html", variant=variant, questions=[*map(shown, variant.questions)])
 
 
-def feedback(variant: Variant, result: Result, marks: Sequence[Mark], note: str = "") -> str:
-    """`note` is for programs, and heads the page as a comment."""
+def feedback(variant: Variant, result: Result, marks: Sequence[Mark]) -> str:
     every = [shown(question, marks) for question in variant.questions]
-    return rendered("feedback.html", variant=variant, questions=every, result=result, note=note)
+    return rendered("feedback.html", variant=variant, questions=every, result=result)
 
 
 def model_code(question: Question) -> str:

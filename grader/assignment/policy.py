@@ -3,16 +3,16 @@
 import math
 import re
 from datetime import datetime, timedelta, timezone, tzinfo
+from functools import lru_cache
 from typing import Annotated, Literal
 from zoneinfo import ZoneInfo, available_timezones
 
 from msgspec import Meta, Struct
 
 from grader.errors import InputError, SpecError, nearest
+from grader.worksheet.marking import Level
 
-_MOMENT = re.compile(
-    r"(?i)(\d{4})-(\d\d?)-(\d\d?)[T ]+(\d\d?):(\d\d)(?::(\d\d)(?:\.\d+)?)? ?([ap]m\b)? ?(.*)"
-)
+_ZONE = re.compile(r"(?i)(.*\d:\d\d(?:\.\d+)?(?: ?[ap]m\b)?) ?(z|[+-][\d:]+|[a-z][\w/+:-]+)?")
 _EXAMPLE = "2027-02-03 23:59 Europe/Berlin, or 2027-02-03 23:59 +01:00"
 
 
@@ -22,6 +22,7 @@ class Policy(Struct, frozen=True, kw_only=True):
     late_penalty: Annotated[float, Meta(ge=0, le=1)] = 0  # of the score, for each day begun
     attempts: Annotated[int, Meta(ge=1)] | None = None
     counts: Literal["last", "best"] = "last"
+    feedback_after_due: Level | None = None
     self_check: Literal["format", "full"] = "format"
 
     def check(self) -> None:
@@ -31,8 +32,9 @@ class Policy(Struct, frozen=True, kw_only=True):
                 times[key] = (text := getattr(self, key)) and moment(text)
             except InputError as error:
                 raise SpecError(f"{key}: {error}", key) from None
-        if self.late_penalty and not self.due:
-            raise SpecError("late_penalty needs a due date", "late_penalty")
+        for key in ("late_penalty", "feedback_after_due"):
+            if getattr(self, key) and not self.due:
+                raise SpecError(f"{key} needs a due date", key)
         if times["due"] and times["closes"] and times["closes"] < times["due"]:
             raise SpecError("closes comes before due", "closes")
 
@@ -48,6 +50,10 @@ class Policy(Struct, frozen=True, kw_only=True):
             return 0
         return max(0, math.ceil((submitted.timestamp() - deadline.timestamp()) / 86_400))
 
+    def is_over(self, now: datetime, extension: datetime | None) -> bool:
+        """Whether the deadline has passed, and any time for late work too."""
+        return self.is_closed(now, extension) if self.closes else self.days_late(now, extension) > 0
+
     def is_closed(self, submitted: datetime, extension: datetime | None) -> bool:
         if not self.closes or (extension and submitted <= extension):
             return False
@@ -56,17 +62,35 @@ class Policy(Struct, frozen=True, kw_only=True):
 
 def moment(text: str, zone: tzinfo | None = None, *, is_deadline: bool = False) -> datetime:
     """`zone` serves where the text names none. A deadline of 23:59 lasts to that minute's end."""
-    if not (match := _MOMENT.fullmatch(text.strip())):
-        raise InputError(f"“{text[:40]}” is not a date and time. Write it as {_EXAMPLE}.")
-    year, month, day, hour, minute, second = (int(each or 0) for each in match.groups()[:6])
-    hour = hour % 12 + 12 * (match[7].lower() == "pm") if match[7] else hour
-    if not (zone := _zone(match[8]) if match[8] else zone):
-        raise InputError(f"“{text}” needs a time zone, as in {_EXAMPLE}.")
+    written = " ".join(text.split())[:100]
+    match = _ZONE.fullmatch(written)
+    if not (readings := _readings(match[1]) if match else None) or not match:
+        raise InputError(f"“{written}” is not a date and time. Write it as {_EXAMPLE}.")
+    if len(readings) > 1:
+        raise InputError(f"In “{written}”, either number may be the day. Write it as {_EXAMPLE}.")
+    if not (zone := _zone(match[2]) if match[2] else zone):
+        raise InputError(f"“{written}” needs a time zone, as in {_EXAMPLE}.")
+    found = readings.pop().replace(tzinfo=zone)
+    is_last_minute = is_deadline and (found.minute, found.second) == (59, 0)
+    return found.replace(second=59, microsecond=999_999) if is_last_minute else found
+
+
+@lru_cache
+def _parsed(text: str) -> frozenset[datetime]:
+    from dateutil.parser import parse
+
+    # A year that comes first is followed by its month. Two defaults show up what is left out.
+    orders = (False,) if re.match(r"\d{4}", text) else (False, True)
+    defaults = (datetime(2000, 1, 1), datetime(2004, 3, 3))
+    found = [{parse(text, default=each, dayfirst=order) for each in defaults} for order in orders]
+    return frozenset().union(*found) if len(found[0]) == 1 else frozenset()
+
+
+def _readings(text: str) -> set[datetime]:
     try:
-        found = datetime(year, month, day, hour, minute, second, tzinfo=zone)
-    except ValueError as error:
-        raise InputError(f"“{text}” is not a date and time: {error}.") from None
-    return found.replace(second=59) if is_deadline and (minute, second) == (59, 0) else found
+        return set(_parsed(text))
+    except (ValueError, OverflowError):
+        return set()
 
 
 def _zone(name: str) -> tzinfo:

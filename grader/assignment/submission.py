@@ -15,7 +15,7 @@ from grader.errors import InputError
 from grader.reading.answer_file import AnswerFile
 from grader.result import Result
 from grader.sandbox.files import Files
-from grader.worksheet.marking import Level, Mark, Marker, faulty
+from grader.worksheet.marking import Mark, Marker, faulty
 from grader.worksheet.steps import Worksheet
 
 
@@ -31,9 +31,9 @@ class Marking:
         parts = tuple(mark.part for mark in self.marks)
         return Result(variant.title, variant.id, parts, self.warnings, self.confinement)
 
-    def told(self, variant: Variant, level: Level | None = None) -> "Marking":
-        """As much as each question's feedback level, or else `level`, lets a student know."""
-        levels = {part.id: level or q.feedback for q in variant.questions for part in q.parts}
+    def told(self, variant: Variant) -> "Marking":
+        """As much as each question's feedback level lets a student know."""
+        levels = {part.id: q.feedback for q in variant.questions for part in q.parts}
         marks = (mark.told(levels.get(mark.part.id, "verdict")) for mark in self.marks)
         return replace(self, marks=tuple(marks))
 

@@ -6,6 +6,7 @@ import os
 import re
 import stat
 import tarfile
+import time
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -22,11 +23,11 @@ from grader.reading.answer_file import ends_of
 from grader.sandbox.files import Files, is_code
 
 MEGABYTES, MOST_FILES, MOST_NESTING = 40, 2_000, 3
-_BYTES, _MOST_ENTRIES, _DEEPEST = MEGABYTES * 2**20, 20_000, 12
+_BYTES, MOST_ENTRIES, _DEEPEST = MEGABYTES * 2**20, 20_000, 12
 _LITTER = re.compile(
     r"(?i)\.(?!\.$).+|__pycache__|__MACOSX|node_modules|site-packages|Thumbs\.db|desktop\.ini"
 )
-_ARCHIVE = re.compile(r"(?i).*\.(zip|tar|tgz|tar\.gz)")
+ARCHIVE = re.compile(r"(?i).*\.(zip|tar|tgz|tar\.gz)")
 _DAMAGE = (zipfile.BadZipFile, tarfile.TarError, zlib.error, EOFError, OSError, ValueError)
 
 
@@ -42,6 +43,7 @@ class Entry:
     size: int
     open: Callable[[], IO[bytes]]
     link: str = ""  # where it leads
+    modified: float = 0
 
 
 def is_litter(name: str) -> bool:
@@ -53,7 +55,8 @@ def entries_in(path: Path, name: str = "", depth: int = _DEEPEST) -> Iterator[En
     if name and path.is_symlink():
         yield Entry(name, 0, io.BytesIO, str(path.readlink()))
     elif path.is_file():
-        yield Entry(name, path.stat().st_size, lambda: path.open("rb"))
+        status = path.stat()
+        yield Entry(name, status.st_size, lambda: path.open("rb"), modified=status.st_mtime)
     elif path.is_dir() and depth and not (name and (path / "pyvenv.cfg").exists()):
         for child in sorted(path.iterdir()):
             if not is_litter(child.name):
@@ -72,7 +75,8 @@ def entries_of(archive: zipfile.ZipFile) -> Iterator[Entry]:
             if stat.S_ISLNK(member.external_attr >> 16):
                 with _as_refusal(name), opener() as file:
                     link = file.read(1024).decode(errors="replace")
-            yield Entry(name, member.file_size, opener, link)
+            modified = time.mktime((*member.date_time, 0, 0, -1))
+            yield Entry(name, member.file_size, opener, link, modified)
 
 
 def _zip_name(member: zipfile.ZipInfo) -> str:
@@ -118,11 +122,11 @@ def _is_absolute(path: str) -> bool:
 def collected(entries: Iterable[Entry]) -> tuple[Files, list[str]]:
     """Loose files, and a warning for any that there is no room for. Data sets go first."""
     files, left_out, room = dict[str, bytes](), [], _BYTES
-    listed = [entry for entry in islice(entries, _MOST_ENTRIES) if not entry.link]
+    listed = [entry for entry in islice(entries, MOST_ENTRIES) if not entry.link]
     for entry in sorted(listed, key=_need):
         is_text = entry.name.lower().endswith(".txt")
         if len(files) >= MOST_FILES or room <= 0 or (entry.size > room and not is_text):
-            if _ARCHIVE.fullmatch(entry.name) and not files:
+            if ARCHIVE.fullmatch(entry.name) and not files:
                 raise _too_large(entry.name)
             left_out.append(entry.name)
             continue
@@ -151,7 +155,7 @@ def unpacked(files: Files) -> Files:
     """With each archive replaced by a folder of its name. Raises `Refused`."""
     found = dict(files)
     for level in range(MOST_NESTING + 1):
-        for name in [name for name in found if _ARCHIVE.fullmatch(name)]:
+        for name in [name for name in found if ARCHIVE.fullmatch(name)]:
             if level == MOST_NESTING:
                 raise Refused(f"{name} lies within more than {MOST_NESTING} archives.")
             data = found.pop(name)
@@ -170,7 +174,7 @@ def unpacked(files: Files) -> Files:
 
 def _archived(name: str, data: bytes) -> list[Entry]:
     if name.lower().endswith(".zip"):
-        if data.count(b"PK\1\2") > _MOST_ENTRIES:  # even listing them takes too much memory
+        if data.count(b"PK\1\2") > MOST_ENTRIES:  # even listing them takes too much memory
             raise _too_large(name)
         return list(entries_of(zipfile.ZipFile(io.BytesIO(data))))
     plain = (
@@ -179,7 +183,7 @@ def _archived(name: str, data: bytes) -> list[Entry]:
     if len(plain) > _BYTES:
         raise _too_large(name)
     archive = tarfile.TarFile(fileobj=io.BytesIO(plain))
-    members = ((_text(m.name).removeprefix("./"), m) for m in islice(archive, _MOST_ENTRIES))
+    members = ((_text(m.name).removeprefix("./"), m) for m in islice(archive, MOST_ENTRIES))
     return [
         Entry(path, m.size, partial(_slice, plain, m.offset_data, m.size), m.linkname)
         for path, m in members

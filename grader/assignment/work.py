@@ -54,7 +54,7 @@ def work_in(files: Files, variant: Variant, warnings: Sequence[str] = ()) -> Wor
     return Work(answers, code, chosen.stamp, handout[1].decode() if handout else "", chosen.fault)
 
 
-def _plain_name(name: str) -> str:
+def plain_name(name: str) -> str:
     return _COPY.sub("", PurePosixPath(name).name[:200])
 
 
@@ -127,7 +127,7 @@ def _asked_files(files: Files, variant: Variant) -> Iterator[tuple[str, list[Typ
 
 
 def _names(name: str) -> tuple[str, str]:
-    return PurePosixPath(name).name, _plain_name(name)
+    return PurePosixPath(name).name, plain_name(name)
 
 
 def _code(files: Files) -> Files:
@@ -140,7 +140,7 @@ def _code(files: Files) -> Files:
     for name in files:
         path = PurePosixPath(name.removeprefix(root))
         if path.name not in (ANSWERS, FEEDBACK, QUESTIONS, VARIANT):
-            plain = str(path.with_name(_plain_name(name) or path.name))
+            plain = str(path.with_name(plain_name(name) or path.name))
             is_free = root + plain not in files and plain not in found
             found[plain if is_free and is_code(name) else str(path)] = _in_utf8(name, files[name])
     return found

@@ -86,7 +86,7 @@ def _papers(data: bytes) -> bytes:
     variant = task.variant
     questions = [pages.shown(replace(q, feedback="solution")) for q in variant.questions]
     solution = pages.rendered(
-        "solution.html", variant=variant, questions=questions, model_code=pages.model_code
+        "solution.html", variant=variant, questions=questions
     )
     public = None if task.is_exam else published(variant, variant.source, task.checks_in_full)
     return msgspec.msgpack.encode(_Papers(solution, handout_files(public) if public else {}, public))

@@ -13,7 +13,7 @@ from grader.assignment.stored import load_stored, write_whole
 from grader.assignment.variant import Variant
 from grader.errors import InputError
 
-KEY = "key.json"
+KEY, SQLITE, ADDRESS = "key.json", "gradebook.sqlite", "gradebook.url"
 FORMAT = 1
 
 

@@ -56,6 +56,7 @@ class Mark:
     typed: str = ""
     solution: str = ""  # what the fullest feedback adds to the message
     unjudged: "Mark | None" = None  # the answer as only read, if that differs
+    expected: str = ""  # for staff, where the answer is not right
 
     def told(self, level: Level) -> "Mark":
         part = self.part
@@ -67,6 +68,7 @@ class Mark:
             message = part.message if part.status == "carried" else ""
             return replace(self, part=replace(part, mistake=None, message=message))
         withheld = replace(part, status="withheld", score=None, mistake=None, message="")
+        withheld = replace(withheld, comment=None)
         return self.unjudged or replace(self, part=withheld)
 
 
@@ -101,7 +103,7 @@ class Marker:
         if not typed:
             return self._unread(asked, "missing", "")
         if step.answer.awaits_a_person:
-            return _pending(asked, typed)
+            return replace(_pending(asked, typed), expected=str(self.sheet.key[step.name]))
         try:
             values = _readings(step, typed)
             if self.only_reads:
@@ -143,8 +145,8 @@ class Marker:
             mistake=judgement.slip.mistake.name if judgement.slip else None,
             message=self._message(asked, judgement),
         )
-        solution = "" if judgement.status == "correct" else self._solution(asked)
-        return Mark(part, answer.latex(judgement.value), solution=solution)
+        mark = Mark(part, answer.latex(judgement.value))
+        return mark if judgement.status == "correct" else self._with_solution(mark, asked)
 
     def _ran(self, asked: Asked, verdict: Verdict) -> Mark:
         status: Status = verdict.status if verdict.fault else "correct"
@@ -162,14 +164,15 @@ class Marker:
 
     def _unread(self, asked: Asked, status: Status, reason: str) -> Mark:
         part = Part(asked.id, status, 0.0, asked.points, None, None, reason)
-        return Mark(part, solution=self._solution(asked))
+        return self._with_solution(Mark(part), asked)
 
-    def _solution(self, asked: Asked) -> str:
+    def _with_solution(self, mark: Mark, asked: Asked) -> Mark:
         step = self.sheet[asked.step]
         if self.only_reads or step.answer.awaits_a_person:
-            return ""
+            return mark
         key = step.answer.text(self.sheet.rounded(step.name))
-        return f" {'One' if step.judge else 'The'} answer is {key}."
+        solution = f" {'One' if step.judge else 'The'} answer is {key}."
+        return replace(mark, solution=solution, expected=key)
 
 
 def _unrun(asked: Asked) -> Mark:

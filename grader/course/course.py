@@ -1,0 +1,97 @@
+"""An assignment's folder: its key and its gradebook, opened together."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from grader.assignment.pool import normal
+from grader.assignment.submission import Marking
+from grader.course.database import open_database
+from grader.course.gradebook import Gradebook
+from grader.course.history import History, in_order
+from grader.course.key import Key, Student, load_key
+from grader.course.records import Attempt, Decision
+from grader.course.standing import MarkingOf, Standing, standing
+from grader.errors import InputError, nearest
+
+
+@dataclass(frozen=True)
+class Course:
+    folder: Path
+    key: Key
+    book: Gradebook
+
+    @contextmanager
+    def locked(self) -> Iterator["Course"]:
+        with self.book.locked() as book:
+            yield replace(self, book=book)
+
+    def histories(self) -> list[History]:
+        """The roster's students, and then whoever else has handed in work."""
+        students = {normal(student.id): student for student in self.key.students}
+        attempts, decisions = defaultdict[str, list[Attempt]](list), defaultdict[str, list[Decision]](list)
+        for attempt in self.book.attempts():
+            student = self.key.student(attempt.student) or Student(attempt.student, attempt.name)
+            students.setdefault(normal(student.id), student)
+            attempts[normal(student.id)].append(attempt)
+        for decision in self.book.decisions():
+            student = self.key.student(decision.student) or Student(decision.student)
+            decisions[normal(student.id)].append(decision)
+        return [
+            History(self.key, student, in_order(attempts.get(id, ())), decisions.get(id, ()))
+            for id, student in students.items()
+        ]
+
+    def history(self, student: Student) -> History:
+        attempts = in_order(self.book.attempts(*student.identifiers))
+        return History(self.key, student, attempts, self.book.decisions(*student.identifiers))
+
+    def named(self, text: str) -> History:
+        """By any identifier, or by a name that only one student has."""
+        every, wanted = self.histories(), self.key.student(text) or Student(text)
+        found = [each for each in every if normal(each.student.id) == normal(wanted.id)]
+        found = found or [each for each in every if text and normal(each.student.name) == normal(text)]
+        if len(found) == 1:
+            return found[0]
+        if found:
+            raise InputError(f"{text} may be {' or '.join(h.student.id for h in found)}. Give the id.")
+        known = (each for h in every for each in (*h.student.identifiers, h.student.name))
+        guess = nearest(text, known, cutoff=0.75)
+        raise InputError(f"There is no student {text}.{f' Did you mean {guess}?' * bool(guess)}")
+
+    def marking_of(
+        self, history: History, marked: Mapping[int, tuple[str, str]] | None = None
+    ) -> MarkingOf:
+        """Of this student's attempts. A marking against another variant is none."""
+        if marked is None:
+            marked = self.book.marked(*{attempt.student for attempt in history.attempts} or [""])
+
+        def stored(attempt: Attempt) -> Marking | None:
+            is_marked = marked.get(attempt.id, ("", ""))[0] == history.variant_of(attempt)
+            return self.book.marking(attempt) if is_marked else None
+
+        return stored
+
+    def standing(self, history: History) -> Standing:
+        return standing(history, self.marking_of(history))
+
+    def standings(self) -> Iterator[Standing]:
+        marked = self.book.marked()
+        return (standing(each, self.marking_of(each, marked)) for each in self.histories())
+
+    def stale(self) -> int:
+        """How many attempts were marked before the spec last changed."""
+        pool, marked = self.key.graded.variants, self.book.marked().values()
+        return sum(id in pool and basis not in ("", self.key.basis(id)) for id, basis in marked)
+
+
+@contextmanager
+def open_course(folder: Path, database: str | None = None) -> Iterator[Course]:
+    key = load_key(folder)
+    engine = open_database(folder, database)
+    try:
+        yield Course(folder, key, Gradebook(engine, key.id))
+    finally:
+        engine.dispose()

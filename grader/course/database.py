@@ -1,0 +1,91 @@
+"""Open the gradebook's database, SQLite or PostgreSQL, and bring its tables up to date."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import sqlalchemy as sql
+from sqlalchemy import URL, Connection, Engine
+from sqlalchemy.exc import ArgumentError, DBAPIError
+
+from grader.assignment.stored import write_whole
+from grader.course.key import ADDRESS, SQLITE
+from grader.course.tables import REVISION, VERSION_TABLE
+from grader.errors import InputError
+
+_PATIENCE = 60  # seconds to wait for another writer
+_LOCK = 0x6D6C70  # any number, so long as every writer takes the same
+
+
+def open_database(folder: Path, address: str | None) -> Engine:
+    """The folder remembers an address, so that no later command opens another gradebook."""
+    note = folder / ADDRESS
+    url = _url(address or note.read_text("utf-8").strip()) if address or note.exists() else None
+    engine = _postgresql(url) if url else _sqlite(folder / SQLITE)
+    try:
+        _migrate(engine)
+    except DBAPIError as error:
+        engine.dispose()
+        reason = str(error.orig).strip().partition("\n")[0]
+        raise InputError(f"Cannot open the gradebook at {engine.url}: {reason}") from None
+    if url and address:
+        query = {name: value for name, value in url.query.items() if "password" not in name}
+        bare = URL.create("postgresql", url.username, None, url.host, url.port, url.database, query)
+        write_whole(note, f"{bare}\n", is_private=True)
+    return engine
+
+
+def _url(address: str) -> URL:
+    try:
+        if (url := sql.make_url(address)).get_backend_name() in ("postgresql", "postgres"):
+            return url.set(drivername="postgresql+psycopg")
+    except (ArgumentError, ValueError):
+        pass
+    raise InputError("A database's address looks like postgresql://USER@HOST/DATABASE.")
+
+
+def _postgresql(url: URL) -> Engine:
+    try:
+        return sql.create_engine(url, pool_pre_ping=True, connect_args={"connect_timeout": 15})
+    except ImportError:
+        raise InputError("PostgreSQL needs a driver: pip install 'mlp-grader[postgres]'.") from None
+
+
+def _sqlite(path: Path) -> Engine:
+    if not path.exists():
+        os.close(os.open(path, os.O_CREAT, 0o600))
+    url = URL.create("sqlite", database=str(path))
+    # `writing` opens each transaction itself, as the driver would leave a migration outside one.
+    options = {"timeout": _PATIENCE, "isolation_level": None}
+    return sql.create_engine(url, connect_args=options, max_overflow=-1)
+
+
+@contextmanager
+def writing(engine: Engine) -> Iterator[Connection]:
+    """One writer at a time, so that what it has read stays true until it commits."""
+    is_sqlite = engine.dialect.name == "sqlite"
+    with engine.begin() as connection:
+        connection.exec_driver_sql(
+            "BEGIN IMMEDIATE" if is_sqlite else f"SELECT pg_advisory_xact_lock({_LOCK})"
+        )
+        yield connection
+
+
+def _migrate(engine: Engine) -> None:
+    with engine.connect() as connection:
+        is_new = not sql.inspect(connection).has_table(VERSION_TABLE)
+        found = "0" if is_new else connection.scalar(sql.text(f"SELECT * FROM {VERSION_TABLE}"))
+        if found == REVISION:
+            return
+        if int(found) > int(REVISION):
+            raise InputError("The gradebook comes from a later release of mlp-grader. Upgrade it.")
+        if engine.dialect.name == "sqlite":
+            connection.exec_driver_sql("PRAGMA journal_mode = WAL")  # readers never wait
+    from alembic import command
+    from alembic.config import Config
+
+    with writing(engine) as connection:
+        config = Config(attributes={"connection": connection})
+        config.set_main_option("script_location", "grader.course:migrations")
+        command.upgrade(config, "head")

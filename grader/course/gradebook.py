@@ -1,0 +1,144 @@
+"""One assignment's rows in the database."""
+
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec import structs
+from sqlalchemy import Connection, Engine, Executable, Row, bindparam, delete, insert, select, update
+
+from grader.assignment.submission import Marking
+from grader.course.database import writing
+from grader.course.records import Attempt, Decision, Returned
+from grader.course.tables import attempts, decisions, markings, returned, uploads
+
+T = TypeVar("T")
+
+_BATCH_SECONDS, _BATCH_BYTES = 0.5, 16 * 2**20
+_MARKING = select(markings.c.record).where(markings.c.attempt == bindparam("id"))
+_FILES = select(uploads.c.files).where(uploads.c.attempt == bindparam("id"))
+
+
+@dataclass(frozen=True)
+class Gradebook:
+    engine: Engine
+    assignment: str
+    transaction: Connection | None = None
+
+    @contextmanager
+    def locked(self) -> Iterator["Gradebook"]:
+        """All that is written through it is kept, or none of it."""
+        if self.transaction:
+            yield self
+            return
+        with writing(self.engine) as connection:
+            yield replace(self, transaction=connection)
+
+    def attempts(self, *students: str) -> list[Attempt]:
+        """Everyone's, if no student is named."""
+        rows = self._rows(self._of(attempts, students))
+        return [structs.replace(_decoded(row.record, Attempt), id=row.id) for row in rows]
+
+    def decisions(self, *students: str) -> list[Decision]:
+        return [_decoded(row.record, Decision) for row in self._rows(self._of(decisions, students))]
+
+    def files(self, attempt: Attempt) -> bytes:
+        return bytes(self._rows(_FILES, id=attempt.id)[0].files)
+
+    def marking(self, attempt: Attempt) -> Marking:
+        marking: Marking = _decoded(self._rows(_MARKING, id=attempt.id)[0].record, Marking)
+        return marking
+
+    def marked(self, *students: str) -> dict[int, tuple[str, str]]:
+        """For each attempt that has been marked, against which variant and on what basis."""
+        columns = (markings.c.attempt, markings.c.variant, markings.c.basis)
+        query = self._of(attempts, students).with_only_columns(*columns).join_from(attempts, markings)
+        return {row.attempt: (row.variant, row.basis) for row in self._rows(query)}
+
+    def returned(self, student: str) -> Returned | None:
+        rows = self._rows(select(returned.c.record).where(*self._whose(returned, student)))
+        return _decoded(rows[0].record, Returned) if rows else None
+
+    def add(self, attempt: Attempt, files: bytes) -> Attempt:
+        with self._writing() as connection:
+            added = insert(attempts).returning(attempts.c.id)
+            id = connection.execute(added, self._row(attempt.student, attempt)).scalar_one()
+            connection.execute(insert(uploads), {"attempt": id, "files": files})
+        return structs.replace(attempt, id=id)
+
+    def amend(self, attempt: Attempt) -> None:
+        """For what is learnt of it later, such as its time."""
+        with self._writing() as connection:
+            changed = update(attempts).where(attempts.c.id == attempt.id)
+            connection.execute(changed, {"record": _encoded(attempt)})
+
+    def decide(self, made: Iterable[Decision]) -> None:
+        with self._writing() as connection:
+            for decision in made:
+                connection.execute(insert(decisions), self._row(decision.student, decision))
+
+    def keep_marking(self, attempt: Attempt, variant: str, basis: str, marking: Marking) -> None:
+        row = {"attempt": attempt.id, "variant": variant, "basis": basis}
+        with self._writing() as connection:
+            connection.execute(delete(markings).where(markings.c.attempt == attempt.id))
+            connection.execute(insert(markings), {**row, "record": _encoded(marking)})
+
+    def keep_returned(self, student: str, marks: Returned) -> None:
+        with self._writing() as connection:
+            connection.execute(delete(returned).where(*self._whose(returned, student)))
+            connection.execute(insert(returned), self._row(student, marks))
+
+    def forget_simulated(self) -> int:
+        """The only attempts that are ever removed."""
+        ids = [attempt.id for attempt in self.attempts() if attempt.is_simulated]
+        with self._writing() as connection:
+            for id in ids:
+                for column in (markings.c.attempt, uploads.c.attempt, attempts.c.id):
+                    connection.execute(delete(column.table).where(column == id))
+        return len(ids)
+
+    def _of(self, table: Any, students: tuple[str, ...]) -> Any:
+        query = select(table).where(table.c.assignment == self.assignment).order_by(table.c.id)
+        return query.where(table.c.student.in_(students)) if students else query
+
+    def _whose(self, table: Any, student: str) -> tuple[Any, Any]:
+        return table.c.assignment == self.assignment, table.c.student == student
+
+    def _row(self, student: str, record: object) -> dict[str, str]:
+        return {"assignment": self.assignment, "student": student, "record": _encoded(record)}
+
+    def _rows(self, query: Executable, **values: object) -> list[Row[Any]]:
+        if self.transaction:
+            return [*self.transaction.execute(query, values)]
+        with self.engine.connect() as connection:
+            return [*connection.execute(query, values)]
+
+    @contextmanager
+    def _writing(self) -> Iterator[Connection]:
+        with self.locked() as book:
+            assert book.transaction
+            yield book.transaction
+
+
+def in_batches(items: Iterable[T], size: Callable[[T], int] = lambda item: 0) -> Iterator[list[T]]:
+    """A commit waits for the disk, so quick results share one. A slow result goes at once."""
+    batch, total, began = list[T](), 0, time.monotonic()
+    for item in items:
+        batch.append(item)
+        total += size(item)
+        if time.monotonic() - began > _BATCH_SECONDS or total > _BATCH_BYTES:
+            yield batch
+            batch, total, began = [], 0, time.monotonic()
+    if batch:
+        yield batch
+
+
+def _encoded(record: object) -> str:
+    return msgspec.json.encode(record).decode()
+
+
+def _decoded(text: str, type: Any) -> Any:
+    return msgspec.json.decode(text, type=type)

@@ -1,0 +1,83 @@
+"""One student's attempts and what staff decided about them: which count, and against what."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from grader.assignment.pool import spare_for
+from grader.course.key import Key, Student
+from grader.course.records import Attempt, Decision, Extension, Release, at
+
+
+@dataclass(frozen=True)
+class History:
+    key: Key
+    student: Student
+    attempts: Sequence[Attempt] = ()  # the earliest first
+    decisions: Sequence[Decision] = ()
+
+    @property
+    def own_variant(self) -> str:
+        return self.student.variant or spare_for(self.student.id, self.key.spares)
+
+    def variant_of(self, attempt: Attempt) -> str | None:
+        """None, if the attempt is held."""
+        is_known = attempt.stamp in self.key.graded.variants
+        if release := self._release(attempt):
+            return attempt.stamp if release.against == "stamped" and is_known else self.own_variant
+        if not attempt.stamp or (not self.key.students and not is_known):
+            return self.own_variant
+        is_theirs = not self.key.students or attempt.stamp in self._entitled(attempt)
+        return attempt.stamp if is_theirs else None
+
+    def _entitled(self, attempt: Attempt) -> Iterator[str]:
+        yield self.own_variant
+        if not self.student.variant:
+            yield from self.key.spares  # under which id they started is not known
+        elif self.student.joined_late:
+            yield from (spare_for(each, self.key.spares) for each in self.student.identifiers)
+        yield from (mate.variant for id in attempt.team if (mate := self.key.student(id)))
+
+    def _release(self, attempt: Attempt) -> Release | None:
+        made = (d for d in reversed(self.decisions) if isinstance(d, Release))
+        return next((release for release in made if release.attempt == attempt.digest), None)
+
+    @property
+    def extension(self) -> datetime | None:
+        granted = [d.until for d in self.decisions if isinstance(d, Extension)]
+        return at(granted[-1]) if granted and granted[-1] is not None else None
+
+    def days_late(self, attempt: Attempt) -> int:
+        if attempt.submitted is None:
+            return int(attempt.is_late and not self.extension)
+        return self.key.policy.days_late(at(attempt.submitted), self.extension)
+
+    def bar(self, attempt: Attempt) -> str:
+        """Why it cannot count, whatever else was handed in."""
+        if attempt.fault:
+            return "refused"
+        if attempt.is_draft and not self._release(attempt):
+            return "draft"
+        time = attempt.submitted
+        return "closed" if time and self.key.policy.is_closed(at(time), self.extension) else ""
+
+    @property
+    def counting(self) -> list[Attempt]:
+        """Those that may count. A wrong file, or held work, uses up no attempt."""
+        found, left = [], self.key.policy.attempts or len(self.attempts)
+        for attempt in self.attempts:
+            if left and not self.bar(attempt) and not attempt.is_empty:
+                found.append(attempt)
+                left -= bool(self.variant_of(attempt))
+        return found
+
+    @property
+    def attempts_left(self) -> int | None:
+        limit = self.key.policy.attempts
+        return limit and limit - sum(bool(self.variant_of(each)) for each in self.counting)
+
+
+def in_order(attempts: Sequence[Attempt]) -> list[Attempt]:
+    """By when they were handed in, where that is known of them all."""
+    are_timed = all(attempt.submitted is not None for attempt in attempts)
+    return sorted(attempts, key=lambda each: (each.submitted if are_timed else 0, each.id))

@@ -1,0 +1,1 @@
+"""Alembic's history of the gradebook. A released step is never edited."""

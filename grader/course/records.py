@@ -1,0 +1,69 @@
+"""What a gradebook keeps. Times are seconds since 1970, in UTC."""
+
+from datetime import datetime, timezone
+from typing import Literal
+
+from msgspec import Struct
+
+
+class Attempt(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """One handing in. Its files are stored beside this, as they came."""
+
+    id: int = 0
+    student: str
+    digest: str  # of its files
+    received: float
+    origin: str  # where it was found
+    name: str = ""
+    team: tuple[str, ...] = ()
+    submitted: float | None = None  # as an LMS or staff say, never as the files do
+    modified: float = 0  # which only puts a student's uploads in order
+    is_late: bool = False  # as an LMS says that gives no time
+    is_draft: bool = False
+    is_simulated: bool = False
+    is_empty: bool = False
+    stamp: str = ""  # the variant that it claims to answer
+    fault: str = ""  # why it was refused
+    warnings: tuple[str, ...] = ()
+
+
+class _Decision(Struct, frozen=True, kw_only=True, tag_field="kind", tag=str.lower):
+    """Never changed or removed: a later one takes its place."""
+
+    student: str
+    made: float
+    by: str
+    comment: str = ""
+
+
+class Override(_Decision, frozen=True, kw_only=True):
+    part: str
+    answer: str  # a digest: the mark is for this answer, and lapses with it
+    score: float | None  # none withdraws an earlier override
+    out_of: float  # the part's points at the time
+
+
+class Extension(_Decision, frozen=True, kw_only=True):
+    until: float | None
+
+
+class Release(_Decision, frozen=True, kw_only=True):
+    """Lets a held attempt or a draft be marked."""
+
+    attempt: str  # its digest
+    against: Literal["own", "stamped"]
+
+
+Decision = Override | Extension | Release
+
+
+class Returned(Struct, frozen=True):
+    """The marks as they were last written out, against which a regrade is previewed."""
+
+    page: str  # a digest of all that the feedback page shows
+    score: float | None
+    parts: dict[str, float | None]
+
+
+def at(seconds: float) -> datetime:
+    return datetime.fromtimestamp(seconds, timezone.utc)

@@ -1,0 +1,73 @@
+"""Write out the marks as they stand: feedback pages, the table of marks, and the class report."""
+
+from collections import Counter
+from collections.abc import Iterator
+from datetime import datetime, timezone
+
+import msgspec
+
+from grader.assignment import pages
+from grader.assignment.pool import digest, encode
+from grader.assignment.stored import write_whole
+from grader.assignment.submission import Marking
+from grader.assignment.variant import Variant
+from grader.course import report, table
+from grader.course.course import Course
+from grader.course.gradebook import in_batches
+from grader.course.key import Student
+from grader.course.progress import Progress
+from grader.course.records import Returned
+from grader.course.standing import Standing
+from grader.course.statistics import Tally
+from grader.course.workers import Workers
+from grader.result import Result
+
+FEEDBACK, MARKS, REPORT = "feedback", "marks.csv", "report.html"
+
+_Told = tuple[Variant, Marking, Result]
+
+
+def write_out(course: Course, workers: Workers, progress: Progress) -> Counter[str]:
+    """Gives how many students have each status. A page that is up to date is left as it is."""
+    tally, folder, names = Tally(course.key), course.folder / FEEDBACK, set[str]()
+
+    def outdated() -> Iterator[tuple[tuple[Student, Returned], bytes]]:
+        for each in progress("Reporting", course.standings(), len(course.histories())):
+            tally.add(each)
+            student = each.history.student
+            if each.hindrance != "missing":
+                names.add(name := f"{student.file_name}.html")
+                marks = _returned(each, task := encode(_told(each)))
+                if marks != course.book.returned(student.id) or not (folder / name).exists():
+                    yield (student, marks), task
+
+    for batch in in_batches(workers.map(_page, outdated()), lambda item: len(item[1] or b"")):
+        with course.book.locked() as book:
+            for (student, marks), page in batch:
+                if page:
+                    write_whole(folder / f"{student.file_name}.html", page)
+                    book.keep_returned(student.id, marks)
+    for path in folder.glob("*.html"):
+        if path.name not in names and path.read_bytes().startswith(b"<!doctype html>\n<html"):
+            path.unlink()  # a simulated student's
+    write_whole(course.folder / MARKS, table.lines(course.key, course.standings()))
+    write_whole(course.folder / REPORT, report.page(course, tally))
+    return tally.statuses
+
+
+def feedback_page(standing: Standing) -> bytes:
+    return _page(encode(_told(standing)))
+
+
+def _told(standing: Standing) -> _Told:
+    # Work that is handed back shows its marks, whatever a check before then may.
+    return standing.told(datetime.now(timezone.utc), least="verdict")
+
+
+def _returned(standing: Standing, told: bytes) -> Returned:
+    return Returned(digest(told), standing.score, {p.id: p.score for p in standing.result.parts})
+
+
+def _page(told: bytes) -> bytes:
+    variant, marking, result = msgspec.json.decode(told, type=_Told)
+    return pages.feedback(variant, result, marking.marks).encode()

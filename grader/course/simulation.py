@@ -1,0 +1,151 @@
+"""Simulated students, who round, err and type each in their own way."""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass
+from pathlib import Path, PurePosixPath
+from random import Random
+
+import msgspec
+import numpy as np
+
+from grader.assignment import pages
+from grader.assignment.folder import ANSWERS
+from grader.assignment.handout import starter_code
+from grader.assignment.pool import encode, spare_for
+from grader.assignment.stored import write_whole
+from grader.assignment.variant import Question, Variant
+from grader.course import typing_styles
+from grader.course.key import Key, Student
+from grader.course.progress import Progress
+from grader.course.uploading import SIMULATED, signature
+from grader.course.workers import Workers
+from grader.errors import InputError
+from grader.worksheet.answers import Value
+from grader.worksheet.marking import Asked
+from grader.worksheet.numbers import Numbers
+from grader.worksheet.steps import Slip, Worksheet, slips
+
+_UNREADABLE = ("no idea, sorry", "[1, 2", "see my notes ((")
+_PROSE = ("The gradient shrinks at each layer.", "Because the function is not linear.")
+# Edits to a right answer in code, with the mistake that each makes.
+_BUGS = {"bias-omitted": (r"(?<=\w) \+ b\b", "")}
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What a student was made to do with one question."""
+
+    does: str  # right, mistake, miscount, unreadable, skip; or in code: right, mistake, crash, skip
+    mistake: str | None = None
+    part: str | None = None  # the first on which it shows
+
+
+@dataclass(frozen=True)
+class _Habits:
+    skill: float
+    rounds: bool
+    style: typing_styles.Style
+
+
+class _Task(msgspec.Struct):
+    variant: Variant
+    stream: str
+    signature: str
+
+
+def simulate(key: Key, count: int, folder: Path, seed: int, workers: Workers, progress: Progress) -> None:
+    """The roster's students come first. Any more are late joiners."""
+    extra = (f"sim-{n:05}" for n in range(1, count - len(key.students) + 1))
+    students = [*key.students[:count], *(Student(i, variant=spare_for(i, key.spares)) for i in extra)]
+    for student in students:
+        own = folder / student.file_name
+        if own.exists() and not (own / SIMULATED).exists():
+            raise InputError(f"{own} is not a simulated student's. Name an empty folder.")
+    tasks = (
+        (s, encode(_Task(key.variant(s.variant), f"{seed}/{s.id}", signature(key, s.file_name))))
+        for s in students
+    )
+    for student, files in progress("Simulating", workers.map(_submission, tasks), count):
+        for name, text in msgspec.json.decode(files, type=dict[str, str]).items():
+            write_whole(folder / student.file_name / name, text)
+
+
+def _submission(data: bytes) -> bytes:
+    task = msgspec.json.decode(data, type=_Task)
+    random, variant = Random(task.stream), task.variant
+    style = random.choice(typing_styles.STYLES)
+    habits = _Habits(random.betavariate(4, 1.6), random.random() < 0.6, style)
+    plans, lines = {}, [str(pages.macros("answer_lines.txt").stamp(variant))]
+    code: dict[str, dict[str, str]] = {}
+    for question in variant.questions:
+        if question.is_code:
+            plans[question.id], source = _coded(question, habits, random)
+            file = str(PurePosixPath(question.file).with_suffix(".py"))
+            code.setdefault(file, {})[question.id] = source
+        else:
+            plans[question.id], typed = _answered(question, habits, random)
+            lines += [f"{id}{style.sign}{text}" for id, text in typed.items()]
+    about = {"format": 1, "signature": task.signature, "style": style.name, "rounds": habits.rounds}
+    record = json.dumps({**about, "questions": {id: asdict(p) for id, p in plans.items()}}, indent=1)
+    sources = {file: "\n\n".join(each.values()) for file, each in code.items()}
+    return encode({SIMULATED: record, ANSWERS: "\n".join(lines) + "\n", **sources})
+
+
+def _answered(question: Question, habits: _Habits, random: Random) -> tuple[Plan, dict[str, str]]:
+    sheet, parts = question.worksheet(), question.parts
+    if sheet[parts[0].step].answer.awaits_a_person:
+        return Plan("right"), {parts[0].id: random.choice(_PROSE)}
+    right = _typed(sheet, question, None, habits)
+    if random.random() < habits.skill:
+        return Plan("right"), right
+    does = random.choices(["mistake", "miscount", "unreadable", "skip"], [14, 3, 1, 2])[0]
+    if does == "mistake":
+        possible = [*slips(sheet.leading_to([part.step for part in parts], question.given))]
+        for slip in random.sample(possible, len(possible)):
+            if part := next(_showing(sheet, parts, slip), None):
+                return Plan(does, slip.mistake.name, part), _typed(sheet, question, slip, habits)
+    last = parts[-1]
+    if does == "miscount" and isinstance(answer := sheet[last.step].answer, Numbers):
+        wrong = np.array(sheet.key[last.step], dtype=float)
+        wrong.flat[0] += random.choice([-1, 1]) * random.randint(13, 97) * max(answer.unit, 0.01) * 3
+        return Plan(does, None, last.id), {**right, last.id: habits.style.typed(answer, wrong)}
+    if does == "unreadable":
+        return Plan(does, None, last.id), {**right, last.id: random.choice(_UNREADABLE)}
+    return Plan("skip"), {}
+
+
+def _showing(sheet: Worksheet, parts: tuple[Asked, ...], slip: Slip) -> Iterator[str]:
+    """The parts that the slip gets wrong."""
+    values = sheet.worked(slip)
+    for part in parts:
+        step, value = sheet[part.step], values[part.step]
+        if value is None:
+            return
+        if _is_wrong(sheet, step.name, value):
+            yield part.id
+
+
+def _is_wrong(sheet: Worksheet, name: str, value: Value) -> bool:
+    if judge := sheet[name].judge:
+        return bool(judge(value).fault)
+    return sheet[name].answer.share(value, sheet.outcomes(name, {})) < 1
+
+
+def _typed(sheet: Worksheet, question: Question, slip: Slip | None, habits: _Habits) -> dict[str, str]:
+    values = sheet.worked(slip, rounding=habits.rounds)
+    done = (part for part in question.parts if values[part.step] is not None)
+    return {p.id: habits.style.typed(sheet[p.step].answer, values[p.step]) for p in done}
+
+
+def _coded(question: Question, habits: _Habits, random: Random) -> tuple[Plan, str]:
+    model, stub = pages.model_code(question), "".join(starter_code([pages.shown(question)]).values())
+    if model and random.random() < habits.skill:
+        return Plan("right"), model
+    for name, (pattern, edit) in _BUGS.items():
+        if not question.givens.get("solution") and re.search(pattern, model) and random.random() < 0.7:
+            return Plan("mistake", name, question.id), re.sub(pattern, edit, model)
+    if stub and random.random() < 0.5:
+        return Plan("crash", None, question.id), stub.replace("raise NotImplementedError", "return [][0]")
+    return Plan("skip"), stub

@@ -1,0 +1,51 @@
+"""The gradebook's tables as they now are. `migrations/` says how they came to be so."""
+
+from sqlalchemy import Column, ForeignKey, Index, Integer, LargeBinary, MetaData, Table, Text
+
+REVISION = "1"
+VERSION_TABLE = "mlp_grader_version"
+
+metadata = MetaData()
+
+# `record` is the JSON of a class in records.py.
+attempts = Table(
+    "attempts",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("assignment", Text, nullable=False),
+    Column("student", Text, nullable=False),
+    Column("record", Text, nullable=False),
+    Index("attempts_by_student", "assignment", "student"),
+)
+uploads = Table(
+    "uploads",
+    metadata,
+    Column("attempt", ForeignKey("attempts.id"), primary_key=True),
+    Column("files", LargeBinary, nullable=False),  # a zip
+)
+decisions = Table(
+    "decisions",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("assignment", Text, nullable=False),
+    Column("student", Text, nullable=False),
+    Column("record", Text, nullable=False),
+    Index("decisions_by_student", "assignment", "student"),
+)
+
+# These two follow from the key and the tables above.
+markings = Table(
+    "markings",
+    metadata,
+    Column("attempt", ForeignKey("attempts.id"), primary_key=True),
+    Column("variant", Text, nullable=False),
+    Column("basis", Text, nullable=False),  # of the key; none, where the grader failed
+    Column("record", Text, nullable=False),
+)
+returned = Table(
+    "returned",
+    metadata,
+    Column("assignment", Text, primary_key=True),
+    Column("student", Text, primary_key=True),
+    Column("record", Text, nullable=False),
+)
