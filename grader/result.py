@@ -61,7 +61,9 @@ class Result:
     @property
     def lateness(self) -> str:
         """What lateness has cost, in words."""
-        cost = f"Handed in late: {points(self.late_penalty * 100)}% of the points earned is deducted."
+        cost = (
+            f"Handed in late: {points(self.late_penalty * 100)}% of the points earned is deducted."
+        )
         return cost if self.late_penalty else ""
 
     def to_json(self) -> str:

@@ -17,5 +17,7 @@ POOL = "variants.json"  # in the zip that is handed to a class
 def reporting_file_errors() -> Iterator[None]:
     try:
         yield
+    except BrokenPipeError:
+        raise  # the output's reader has left, which is no fault of the input
     except OSError as error:
-        raise InputError(f"Cannot use {error.filename}: {error.strerror}.") from None
+        raise InputError(f"Cannot use {error.filename or 'a file'}: {error.strerror}.") from None

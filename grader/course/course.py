@@ -31,7 +31,10 @@ class Course:
     def histories(self) -> list[History]:
         """The roster's students, and then whoever else has handed in work."""
         students = {normal(student.id): student for student in self.key.students}
-        attempts, decisions = defaultdict[str, list[Attempt]](list), defaultdict[str, list[Decision]](list)
+        attempts, decisions = (
+            defaultdict[str, list[Attempt]](list),
+            defaultdict[str, list[Decision]](list),
+        )
         for attempt in self.book.attempts():
             student = self.key.student(attempt.student) or Student(attempt.student, attempt.name)
             students.setdefault(normal(student.id), student)
@@ -52,11 +55,15 @@ class Course:
         """By any identifier, or by a name that only one student has."""
         every, wanted = self.histories(), self.key.student(text) or Student(text)
         found = [each for each in every if normal(each.student.id) == normal(wanted.id)]
-        found = found or [each for each in every if text and normal(each.student.name) == normal(text)]
+        found = found or [
+            each for each in every if text and normal(each.student.name) == normal(text)
+        ]
         if len(found) == 1:
             return found[0]
         if found:
-            raise InputError(f"{text} may be {' or '.join(h.student.id for h in found)}. Give the id.")
+            raise InputError(
+                f"{text} may be {' or '.join(h.student.id for h in found)}. Give the id."
+            )
         known = (each for h in every for each in (*h.student.identifiers, h.student.name))
         guess = nearest(text, known, cutoff=0.75)
         raise InputError(f"There is no student {text}.{f' Did you mean {guess}?' * bool(guess)}")

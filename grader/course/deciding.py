@@ -28,7 +28,9 @@ def override(standing: Standing, id: str, score: float | None, comment: str, by:
     if score is not None and points(score) == points(out_of):
         score = out_of
     if score is not None and not 0 <= score <= out_of:
-        raise InputError(f"{id} is marked from 0 to {points(out_of)}, so {score:g} cannot be given.")
+        raise InputError(
+            f"{id} is marked from 0 to {points(out_of)}, so {score:g} cannot be given."
+        )
     if score is None and mark.part.comment is None:
         raise InputError(f"{id} has no override to withdraw.")
     return Override(
@@ -48,17 +50,22 @@ def extension(history: History, until: datetime | None, comment: str, by: str) -
     if until and not (due or history.key.policy.closes):
         raise InputError("This assignment has no deadline to extend. Give its spec a `due`.")
     if until and due and until < due:
-        raise InputError(f"{until:%Y-%m-%d %H:%M} is before the deadline, {history.key.policy.due}.")
+        raise InputError(
+            f"{until:%Y-%m-%d %H:%M} is before the deadline, {history.key.policy.due}."
+        )
     seconds = until.timestamp() if until else None
-    return Extension(student=history.student.id, made=time.time(), by=by, comment=comment, until=seconds)
+    return Extension(
+        student=history.student.id, made=time.time(), by=by, comment=comment, until=seconds
+    )
 
 
-def release(
-    standing: Standing, against: Literal["own", "stamped"], comment: str, by: str
-) -> Release:
-    history = standing.history
+def release(history: History, against: Literal["own", "stamped"], comment: str, by: str) -> Release:
     decided = {each.attempt for each in history.decisions if isinstance(each, Release)}
-    waiting = [a for a in history.attempts if a.is_draft or not history.variant_of(a) or a.digest in decided]
+    waiting = [
+        a
+        for a in history.attempts
+        if a.is_draft or not history.variant_of(a) or a.digest in decided
+    ]
     if not waiting:
         raise InputError(f"{history.student.id} has no held work and no draft.")
     attempt = waiting[-1]

@@ -16,7 +16,8 @@ from grader.assignment.pool import Pool, digest, encode
 from grader.assignment.spec import Spec, load_spec
 from grader.assignment.variant import FORMAT, Question, Variant
 from grader.course import dealing
-from grader.course.key import Key, Student
+from grader.course.handing_out import HANDOUTS, hand_out
+from grader.course.key import ADDRESS, KEY, SQLITE, Key, Student, load_key, save_key
 from grader.course.practice import practice_pool
 from grader.course.progress import Progress
 from grader.course.revising import alterations, revised, source_of
@@ -54,10 +55,23 @@ class _Made(Struct):
     altered: dict[str, str]  # why, by question
 
 
-def generated(
-    order: Order, spec: Spec, old: Key | None, workers: Workers, progress: Progress
+def generate(
+    order: Order, folder: Path, workers: Workers, progress: Progress
 ) -> tuple[Key, list[str]]:
     """The key, and what the instructor should know of it."""
+    old = load_key(folder) if (folder / KEY).exists() else None
+    if not old and any((folder / name).exists() for name in (SQLITE, ADDRESS, HANDOUTS)):
+        raise InputError(f"{folder} has lost its {KEY}. Restore that, or name a new folder.")
+    spec = load_spec(order.spec)
+    key, notes = _drawn(order, spec, old, workers, progress)
+    save_key(key, folder)  # first, so that nothing is ever handed out that the key lacks
+    hand_out(key, spec, folder, workers, progress)
+    return key, notes
+
+
+def _drawn(
+    order: Order, spec: Spec, old: Key | None, workers: Workers, progress: Progress
+) -> tuple[Key, list[str]]:
     key = _blank(order, spec, old)
     drawer = _Drawer(order, key, workers, progress)
     if old and old.graded.variants and not _starts_afresh(order, old):
@@ -144,7 +158,9 @@ class _Drawer:
         return found
 
     def notes(self) -> list[str]:
-        notes = [f"{id} was altered ({why}): hand it out again." for id, why in self.altered.items()]
+        notes = [
+            f"{id} was altered ({why}): hand it out again." for id, why in self.altered.items()
+        ]
         if len(self.seen) < (count := len(self.key.graded.variants)):
             notes.append(f"Only {len(self.seen):,} of the {count:,} variants differ.")
         return notes

@@ -8,7 +8,17 @@ from typing import Any, TypeVar
 
 import msgspec
 from msgspec import structs
-from sqlalchemy import Connection, Engine, Executable, Row, bindparam, delete, insert, select, update
+from sqlalchemy import (
+    Connection,
+    Engine,
+    Executable,
+    Row,
+    bindparam,
+    delete,
+    insert,
+    select,
+    update,
+)
 
 from grader.assignment.submission import Marking
 from grader.course.database import writing
@@ -55,7 +65,9 @@ class Gradebook:
     def marked(self, *students: str) -> dict[int, tuple[str, str]]:
         """For each attempt that has been marked, against which variant and on what basis."""
         columns = (markings.c.attempt, markings.c.variant, markings.c.basis)
-        query = self._of(attempts, students).with_only_columns(*columns).join_from(attempts, markings)
+        query = (
+            self._of(attempts, students).with_only_columns(*columns).join_from(attempts, markings)
+        )
         return {row.attempt: (row.variant, row.basis) for row in self._rows(query)}
 
     def returned(self, student: str) -> Returned | None:

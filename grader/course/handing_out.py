@@ -49,8 +49,12 @@ def hand_out(key: Key, spec: Spec, folder: Path, workers: Workers, progress: Pro
         write_whole(folder / EXAMS, pages.streamed(EXAMS, title=key.title, papers=printed))
         return
     # In the order of their ids, which says nothing of the roster's.
-    public.variants, public.frames = (dict(sorted(d.items())) for d in (public.variants, public.frames))
-    students = {public_zip.lookup(key.id, i): s.variant for s in key.students for i in s.identifiers}
+    public.variants, public.frames = (
+        dict(sorted(d.items())) for d in (public.variants, public.frames)
+    )
+    students = {
+        public_zip.lookup(key.id, i): s.variant for s in key.students for i in s.identifiers
+    }
     listed = dict(sorted(students.items()))
     pool = public_zip.Public(
         public_zip.FORMAT, key.name, key.id, listed, key.spares, public, key.practice
@@ -85,11 +89,11 @@ def _papers(data: bytes) -> bytes:
     task = msgspec.msgpack.decode(data, type=_Task)
     variant = task.variant
     questions = [pages.shown(replace(q, feedback="solution")) for q in variant.questions]
-    solution = pages.rendered(
-        "solution.html", variant=variant, questions=questions
-    )
+    solution = pages.rendered("solution.html", variant=variant, questions=questions)
     public = None if task.is_exam else published(variant, variant.source, task.checks_in_full)
-    return msgspec.msgpack.encode(_Papers(solution, handout_files(public) if public else {}, public))
+    return msgspec.msgpack.encode(
+        _Papers(solution, handout_files(public) if public else {}, public)
+    )
 
 
 def _tools(key: Key, spec: Spec) -> dict[str, bytes]:

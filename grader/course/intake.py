@@ -35,7 +35,9 @@ def take_in(course: Course, uploads: Sequence[Upload], progress: Progress) -> In
             attempt, files = attempt_of(upload, course.key)
             if student := whose(upload, attempt, course.key):
                 if not student.variant:
-                    student = replace(student, id=spellings.setdefault(normal(student.id), student.id))
+                    student = replace(
+                        student, id=spellings.setdefault(normal(student.id), student.id)
+                    )
                 yield student, replace(attempt, student=student.id), zipped(files)
             else:
                 intake.unmatched.append(f"{upload.origin}: {_why_not(upload, attempt, course.key)}")
@@ -95,7 +97,9 @@ def _is_new(attempt: Attempt, earlier: Sequence[Attempt], book: Gradebook) -> bo
     if (known := same[-1]) != earlier[-1] and _is_after(attempt, earlier[-1]):
         return _is_after(attempt, known)
     if known.is_draft and not attempt.is_draft and attempt.submitted is not None:
-        book.amend(replace(known, is_draft=False, submitted=attempt.submitted, is_late=attempt.is_late))
+        book.amend(
+            replace(known, is_draft=False, submitted=attempt.submitted, is_late=attempt.is_late)
+        )
     elif known.submitted is None and attempt.is_draft and not known.is_draft:
         book.amend(replace(known, is_draft=True))
     elif known.submitted is None and attempt.submitted is not None and _is_as_old(attempt, known):

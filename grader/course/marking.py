@@ -57,7 +57,9 @@ def left_to_mark(course: Course, histories: Iterable[History]) -> list[Due]:
     return [due for due in every_attempt(histories) if (due.attempt.id, due.variant) not in done]
 
 
-def markings(course: Course, work: Sequence[Due], markers: Markers) -> Iterator[tuple[Due, Marking]]:
+def markings(
+    course: Course, work: Sequence[Due], markers: Markers
+) -> Iterator[tuple[Due, Marking]]:
     tasks = ((due, task_for(course, due, markers.may_be_unconfined)) for due in work)
     results = markers.workers.map(mark_task, tasks)
     for due, result in markers.progress("Marking", results, len(work)) if work else ():

@@ -1,6 +1,5 @@
 """Write out the marks as they stand: feedback pages, the table of marks, and the class report."""
 
-from collections import Counter
 from collections.abc import Iterator
 from datetime import datetime, timezone
 
@@ -27,8 +26,8 @@ FEEDBACK, MARKS, REPORT = "feedback", "marks.csv", "report.html"
 _Told = tuple[Variant, Marking, Result]
 
 
-def write_out(course: Course, workers: Workers, progress: Progress) -> Counter[str]:
-    """Gives how many students have each status. A page that is up to date is left as it is."""
+def write_out(course: Course, workers: Workers, progress: Progress) -> Tally:
+    """A page that is up to date is left as it is."""
     tally, folder, names = Tally(course.key), course.folder / FEEDBACK, set[str]()
 
     def outdated() -> Iterator[tuple[tuple[Student, Returned], bytes]]:
@@ -52,7 +51,7 @@ def write_out(course: Course, workers: Workers, progress: Progress) -> Counter[s
             path.unlink()  # a simulated student's
     write_whole(course.folder / MARKS, table.lines(course.key, course.standings()))
     write_whole(course.folder / REPORT, report.page(course, tally))
-    return tally.statuses
+    return tally
 
 
 def feedback_page(standing: Standing) -> bytes:

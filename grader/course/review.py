@@ -7,6 +7,7 @@ from itertools import chain
 from pathlib import Path
 
 from grader.assignment.pool import digest
+from grader.assignment.stored import write_whole
 from grader.course import deciding
 from grader.course.course import Course
 from grader.course.history import History
@@ -17,7 +18,19 @@ from grader.errors import InputError
 from grader.result import points
 from grader.worksheet.marking import Mark
 
-_COLUMNS = ("group", "part", "status", "count", "typed", "expected", "why", "out_of", "score", "comment", "students")
+_COLUMNS = (
+    "group",
+    "part",
+    "status",
+    "count",
+    "typed",
+    "expected",
+    "why",
+    "out_of",
+    "score",
+    "comment",
+    "students",
+)
 _MOST_NAMED = 50
 
 
@@ -25,7 +38,6 @@ _MOST_NAMED = 50
 class Group:
     id: str
     mark: Mark  # of the first student in it
-    expected: str
     members: list[History] = field(default_factory=list)
 
     @property
@@ -58,26 +70,37 @@ def _groups_of(standing: Standing) -> Iterator[Group]:
             is_typed = standing.answer(mark) == digest(mark.typed)
             said = " ".join(mark.typed.split()) if is_typed else standing.answer(mark)
             # The same words may be right for one variant and wrong for another.
-            yield Group(f"g{digest(mark.part.id, said, mark.expected)[:11]}", mark, mark.expected)
+            yield Group(f"g{digest(mark.part.id, said, mark.expected)[:11]}", mark)
 
 
-def sheet_lines(listed: Iterable[Group]) -> Iterator[str]:
+def write_sheet(course: Course, listed: Iterable[Group], path: Path) -> None:
+    if path.exists() and overrides_for(course, read_verdicts(path), "")[0]:
+        raise InputError(f"{path} holds scores that are yet to be imported. Give it to --import.")
     rows = (
         [
-            *(g.id, g.mark.part.id, g.mark.part.status, len(g.members), g.mark.typed, g.expected),
+            *(
+                g.id,
+                g.mark.part.id,
+                g.mark.part.status,
+                len(g.members),
+                g.mark.typed,
+                g.mark.expected,
+            ),
             *(g.mark.part.message, g.mark.part.max_score, None, None),
             " ".join(each.student.id for each in g.members[:_MOST_NAMED]),
         ]
         for g in listed
     )
-    return marked_as_utf8(csv_lines(chain([_COLUMNS], rows)))
+    write_whole(path, marked_as_utf8(csv_lines(chain([_COLUMNS], rows))))
 
 
 def read_verdicts(path: Path) -> list[Verdict]:
     """A row with no score is left for later."""
     sheet = read_sheet(path, lambda cells: {"group", "score"} <= {*map(heading, cells)})
     if not sheet.header:
-        raise InputError(f"{path} has no columns group and score. Fill in what `grade review` wrote.")
+        raise InputError(
+            f"{path} has no columns group and score. Fill in what `grade review` wrote."
+        )
     group, score, comment = map(sheet.column, ("group", "score", "comment"))
     found: dict[str, Verdict] = {}
     for row in sheet.rows:
@@ -103,7 +126,9 @@ def overrides_for(
                 met.add(group.id)
                 part = group.mark.part.id
                 new = deciding.override(standing, part, verdict.score, verdict.comment, by)
-                if group.is_open or not any(_is_same(new, old) for old in standing.history.decisions):
+                if group.is_open or not any(
+                    _is_same(new, old) for old in standing.history.decisions
+                ):
                     made.append(new)
     return made, [id for id in wanted if id not in met]
 

@@ -55,10 +55,15 @@ class _Task(msgspec.Struct):
     signature: str
 
 
-def simulate(key: Key, count: int, folder: Path, seed: int, workers: Workers, progress: Progress) -> None:
+def simulate(
+    key: Key, count: int, folder: Path, seed: int, workers: Workers, progress: Progress
+) -> None:
     """The roster's students come first. Any more are late joiners."""
     extra = (f"sim-{n:05}" for n in range(1, count - len(key.students) + 1))
-    students = [*key.students[:count], *(Student(i, variant=spare_for(i, key.spares)) for i in extra)]
+    students = [
+        *key.students[:count],
+        *(Student(i, variant=spare_for(i, key.spares)) for i in extra),
+    ]
     for student in students:
         own = folder / student.file_name
         if own.exists() and not (own / SIMULATED).exists():
@@ -88,7 +93,9 @@ def _submission(data: bytes) -> bytes:
             plans[question.id], typed = _answered(question, habits, random)
             lines += [f"{id}{style.sign}{text}" for id, text in typed.items()]
     about = {"format": 1, "signature": task.signature, "style": style.name, "rounds": habits.rounds}
-    record = json.dumps({**about, "questions": {id: asdict(p) for id, p in plans.items()}}, indent=1)
+    record = json.dumps(
+        {**about, "questions": {id: asdict(p) for id, p in plans.items()}}, indent=1
+    )
     sources = {file: "\n\n".join(each.values()) for file, each in code.items()}
     return encode({SIMULATED: record, ANSWERS: "\n".join(lines) + "\n", **sources})
 
@@ -109,7 +116,9 @@ def _answered(question: Question, habits: _Habits, random: Random) -> tuple[Plan
     last = parts[-1]
     if does == "miscount" and isinstance(answer := sheet[last.step].answer, Numbers):
         wrong = np.array(sheet.key[last.step], dtype=float)
-        wrong.flat[0] += random.choice([-1, 1]) * random.randint(13, 97) * max(answer.unit, 0.01) * 3
+        wrong.flat[0] += (
+            random.choice([-1, 1]) * random.randint(13, 97) * max(answer.unit, 0.01) * 3
+        )
         return Plan(does, None, last.id), {**right, last.id: habits.style.typed(answer, wrong)}
     if does == "unreadable":
         return Plan(does, None, last.id), {**right, last.id: random.choice(_UNREADABLE)}
@@ -133,19 +142,30 @@ def _is_wrong(sheet: Worksheet, name: str, value: Value) -> bool:
     return sheet[name].answer.share(value, sheet.outcomes(name, {})) < 1
 
 
-def _typed(sheet: Worksheet, question: Question, slip: Slip | None, habits: _Habits) -> dict[str, str]:
+def _typed(
+    sheet: Worksheet, question: Question, slip: Slip | None, habits: _Habits
+) -> dict[str, str]:
     values = sheet.worked(slip, rounding=habits.rounds)
     done = (part for part in question.parts if values[part.step] is not None)
     return {p.id: habits.style.typed(sheet[p.step].answer, values[p.step]) for p in done}
 
 
 def _coded(question: Question, habits: _Habits, random: Random) -> tuple[Plan, str]:
-    model, stub = pages.model_code(question), "".join(starter_code([pages.shown(question)]).values())
+    model, stub = (
+        pages.model_code(question),
+        "".join(starter_code([pages.shown(question)]).values()),
+    )
     if model and random.random() < habits.skill:
         return Plan("right"), model
     for name, (pattern, edit) in _BUGS.items():
-        if not question.givens.get("solution") and re.search(pattern, model) and random.random() < 0.7:
+        if (
+            not question.givens.get("solution")
+            and re.search(pattern, model)
+            and random.random() < 0.7
+        ):
             return Plan("mistake", name, question.id), re.sub(pattern, edit, model)
     if stub and random.random() < 0.5:
-        return Plan("crash", None, question.id), stub.replace("raise NotImplementedError", "return [][0]")
+        return Plan("crash", None, question.id), stub.replace(
+            "raise NotImplementedError", "return [][0]"
+        )
     return Plan("skip"), stub

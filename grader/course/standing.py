@@ -87,7 +87,9 @@ class Standing:
             "format" if self.hindrance else max(q.feedback, *floor, key=get_args(Level).index)
             for q in variant.questions
         )
-        raised = (structs.replace(q, feedback=f) for q, f in zip(variant.questions, levels, strict=True))
+        raised = (
+            structs.replace(q, feedback=f) for q, f in zip(variant.questions, levels, strict=True)
+        )
         variant = structs.replace(variant, questions=tuple(raised))
         marking = self.marking.told(variant)
         return variant, marking, self._result(marking)
@@ -142,7 +144,9 @@ def standing_on(history: History, attempt: Attempt | None, marking_of: MarkingOf
     elif bar := history.bar(attempt):
         found = _without_marks(history, attempt, bar, "missing", attempt.fault or _BARRED[bar])
     elif not history.variant_of(attempt):
-        found = _without_marks(history, attempt, "held", "pending", HELD.format(stamp=attempt.stamp))
+        found = _without_marks(
+            history, attempt, "held", "pending", HELD.format(stamp=attempt.stamp)
+        )
     elif marking := marking_of(attempt):
         found = Standing(history, attempt, marking)
     else:
@@ -162,11 +166,15 @@ def _without_marks(
 
 def _overridden(found: Standing, overrides: Sequence[Override]) -> Standing:
     latest = {(each.part, each.answer): each for each in overrides}
-    marks = tuple(_decided(m, latest.get((m.part.id, found.answer(m)))) for m in found.marking.marks)
+    marks = tuple(
+        _decided(m, latest.get((m.part.id, found.answer(m)))) for m in found.marking.marks
+    )
     if marks == found.marking.marks:
         return found
     # Work on paper, say, has marks from staff alone.
-    is_marked = found.hindrance not in ("held", "unmarked") or all(m.part.score is not None for m in marks)
+    is_marked = found.hindrance not in ("held", "unmarked") or all(
+        m.part.score is not None for m in marks
+    )
     warnings = () if found.hindrance and is_marked else found.marking.warnings
     marking = replace(found.marking, marks=marks, warnings=warnings)
     return replace(found, marking=marking, hindrance="" if is_marked else found.hindrance)

@@ -10,7 +10,14 @@ from itertools import islice
 from msgspec.structs import replace
 
 from grader.assignment.pool import digest
-from grader.assignment.uploads import MOST_ENTRIES, Entry, Refused, check_inside, collected, unpacked
+from grader.assignment.uploads import (
+    MOST_ENTRIES,
+    Entry,
+    Refused,
+    check_inside,
+    collected,
+    unpacked,
+)
 from grader.assignment.work import work_in
 from grader.course.key import Key
 from grader.course.records import Attempt

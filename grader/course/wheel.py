@@ -33,7 +33,9 @@ def wheel(without: Collection[Path] = ()) -> tuple[str, bytes]:
     content = {name: path.read_bytes() for name, path in _sources() if path not in left_out}
     content |= {f"{stem}.dist-info/{name}": text.encode() for name, text in about.items()}
     record = [f"{name},sha256={_hash(data)},{len(data)}\n" for name, data in content.items()]
-    content[f"{stem}.dist-info/RECORD"] = "".join([*record, f"{stem}.dist-info/RECORD,,\n"]).encode()
+    content[f"{stem}.dist-info/RECORD"] = "".join(
+        [*record, f"{stem}.dist-info/RECORD,,\n"]
+    ).encode()
     return f"{stem}-py3-none-any.whl", zipped(content)
 
 

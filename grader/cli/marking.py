@@ -1,0 +1,147 @@
+"""The commands that mark a class."""
+
+import functools
+import sys
+from collections.abc import Callable
+from contextlib import nullcontext
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from grader.cli.common import EXISTING_FILE, counted, jobs, on_course, progress, quoted, say
+from grader.result import points
+
+if TYPE_CHECKING:
+    from grader.course.course import Course
+    from grader.course.marking import Markers
+    from grader.course.workers import Workers
+
+_MOST_LISTED = 30
+
+unconfined = click.option(
+    "--unconfined", is_flag=True, help="Run students' code even where it cannot be confined."
+)
+
+
+def _with_markers(command: Callable[..., None]) -> Callable[..., None]:
+    @jobs
+    @click.option("--scheduler", metavar="ADDRESS", help="Mark on this Dask cluster.")
+    @unconfined
+    @functools.wraps(command)
+    def run(
+        course: "Course", jobs: int | None, scheduler: str | None, unconfined: bool, **options: Any
+    ) -> None:
+        from grader.course import workers
+        from grader.course.marking import Markers
+
+        with workers.cluster(scheduler) if scheduler else nullcontext(workers.local(jobs)) as crew:
+            command(course, Markers(crew, unconfined, progress), **options)
+
+    return run
+
+
+@click.command("class")
+@on_course
+@click.argument("submissions", type=click.Path(exists=True, path_type=Path))
+@click.option(
+    "--roster", metavar="CSV", type=EXISTING_FILE, help="Canvas's gradebook, or Moodle's worksheet."
+)
+@click.option("--submitted", metavar="TIME", help="When new work came in, where no LMS says.")
+@_with_markers
+def mark_class(
+    course: "Course",
+    markers: "Markers",
+    submissions: Path,
+    roster: Path | None,
+    submitted: str | None,
+) -> None:
+    """Mark SUBMISSIONS into the gradebook: an LMS's download, or folders named by student id.
+
+    Run it again at any time. It marks only what is new, or was left undone.
+    """
+    from grader.assignment.policy import moment
+    from grader.assignment.stored import write_whole
+    from grader.course import intake, marking, report
+    from grader.lms import download, kept, listing
+
+    policy = course.key.policy
+    when = moment(submitted, policy.zone).timestamp() if submitted else None
+    kept.take_sheet(roster, course.folder)
+    with listing.listed(submissions) as items:
+        source = listing.Download(items, course.key, course.folder)
+        uploads = [replace(u, submitted=u.submitted or when) for u in download.uploads_in(source)]
+        taken = intake.take_in(course, uploads, progress)
+    write_whole(
+        course.folder / report.UNMATCHED,
+        (f"{' '.join(line.split())}\n" for line in taken.unmatched),
+    )
+    left = marking.left_to_mark(course, course.histories())
+    marking.keep(course, marking.markings(course, left, markers))
+    say(
+        f"{counted(taken.new, 'new attempt')} stored, and {len(left):,} marked.",
+        *_few(source.notes),
+    )
+    if taken.untimed and (policy.late_penalty or policy.closes):
+        say(
+            f"No time is known for {counted(taken.untimed, 'attempt')}: each is on time, or a day late if the LMS marks it late. --submitted gives a time."
+        )
+    if taken.unmatched:
+        say("Not matched to any student:", *(f"  {line}" for line in _few(taken.unmatched)))
+    write_out(course, markers.workers)
+
+
+def _few(lines: list[str]) -> list[str]:
+    more = len(lines) - _MOST_LISTED
+    return [*lines[:_MOST_LISTED], *[f"... and {more:,} more"] * (more > 0)]
+
+
+def write_out(course: "Course", workers: "Workers") -> None:
+    from grader.course import returning
+
+    tally, folder = returning.write_out(course, workers, progress), course.folder
+    statuses = ", ".join(f"{count:,} {status}" for status, count in tally.statuses.most_common())
+    say(f"{counted(tally.statuses.total(), 'student')}: {statuses or 'no work was found'}.")
+    say(*_few([f"  {student.id} ({status}): {why}" for student, status, why in tally.attention]))
+    if any(
+        part.statuses["unreadable"] or part.statuses["pending"] for part in tally.parts.values()
+    ):
+        say(f"Some answers need a person: grade review {quoted(folder)}")
+    if stale := course.stale():
+        say(
+            f"{counted(stale, 'attempt')} were marked before the spec changed: grade regrade {quoted(folder)}"
+        )
+    if tally.simulated:
+        say(f"This is a rehearsal. To end it: grade simulate {quoted(folder)} --clear")
+    say(f"Report:   {folder / returning.REPORT}", f"Marks:    {folder / returning.MARKS}")
+    say(f"Feedback: {folder / returning.FEEDBACK}")
+    if tally.statuses["error"]:
+        sys.exit(1)
+
+
+@click.command()
+@on_course
+@click.option("--dry-run", is_flag=True, help="Say whose marks would change, and change none.")
+@_with_markers
+def regrade(course: "Course", markers: "Markers", dry_run: bool) -> None:
+    """Mark the stored work again, after `grade generate` has taken in a changed spec."""
+    from grader.course import regrading
+
+    changes = regrading.regrade(course, markers, dry_run)
+    for change in changes:
+        parts = ", ".join(f"{id} {_arrow(*scores)}" for id, scores in change.parts.items())
+        say(
+            f"{change.student.id}: {_arrow(change.before, change.after)}{f' ({parts})' * bool(parts)}"
+        )
+    down = sum((each.after or 0) < (each.before or 0) for each in changes)
+    verb = "would change" if dry_run else "changed"
+    say(
+        f"The marks of {counted(len(changes), 'student')} {verb}{f', {down:,} for the worse' * bool(down)}."
+    )
+    if not dry_run:
+        write_out(course, markers.workers)
+
+
+def _arrow(before: float | None, after: float | None) -> str:
+    return " -> ".join("none" if score is None else points(score) for score in (before, after))

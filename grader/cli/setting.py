@@ -1,0 +1,91 @@
+"""The commands that set an assignment for a class, and rehearse it."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from grader.cli.common import EXISTING_FILE, FOLDER, counted, jobs, on_course, progress, quoted, say
+
+if TYPE_CHECKING:
+    from grader.course.course import Course
+
+_MOST = click.IntRange(1, 100_000)
+
+
+@click.command()
+@click.argument("spec", type=click.Path(path_type=Path))
+@click.option("--out", metavar="DIR", type=FOLDER, required=True, help="The assignment's folder.")
+@click.option("--roster", metavar="CSV", type=EXISTING_FILE, help="The class list.")
+@click.option("--variants", type=_MOST, metavar="N", help="[default: one a student, or 30]")
+@click.option("--exam", is_flag=True, help="Write papers to print, and no public zip.")
+@click.option("--seed", type=click.IntRange(0, 2**63 - 1), metavar="N", help="Keep it secret.")
+@click.option("--force", is_flag=True, help="Alter variants even if they were handed out.")
+@jobs
+def generate(
+    spec: Path,
+    out: Path,
+    roster: Path | None,
+    variants: int | None,
+    exam: bool,
+    seed: int | None,
+    force: bool,
+    jobs: int | None,
+) -> None:
+    """Draw a variant of SPEC for each student, and write what is handed out.
+
+    Run it again after you edit the spec or the roster: everyone keeps their variant.
+    """
+    from grader.assignment.bank import locate
+    from grader.course import generating, workers
+    from grader.course.key import ADDRESS, KEY, SQLITE
+    from grader.lms.kept import keep
+    from grader.lms.roster import read_roster
+
+    listed = read_roster(roster) if roster else None
+    order = generating.Order(
+        locate(spec), listed.students if listed else (), variants, seed, exam, force
+    )
+    key, notes = generating.generate(order, out, workers.local(jobs), progress)
+    if listed:
+        keep(listed, out)
+    public = (
+        f"To print:  {out / 'exams.html'}" if key.is_exam else f"Hand out:  {out / key.name}.zip"
+    )
+    whose = f" for {counted(len(key.students), 'student')}, {len(key.spares)} of them spare" * bool(
+        key.students
+    )
+    say(f"{key.title}: {counted(len(key.graded.variants), 'variant')}{whose}.", *notes, public)
+    say(f"Keep the rest of {out} private, and back up {KEY}.")
+    if (out / SQLITE).exists() or (out / ADDRESS).exists():
+        say(f"To see whose marks this changes: grade regrade {quoted(out)} --dry-run")
+
+
+@click.command()
+@on_course
+@click.option("--students", type=_MOST, metavar="N", help="[default: the roster's, or 30]")
+@click.option("--out", metavar="FOLDER", type=FOLDER, help="Where their work goes.")
+@click.option("--seed", type=int, default=0, metavar="N", help="For another class.")
+@click.option("--clear", is_flag=True, help="Remove simulated work from the gradebook.")
+@jobs
+def simulate(
+    course: "Course",
+    students: int | None,
+    out: Path | None,
+    seed: int,
+    clear: bool,
+    jobs: int | None,
+) -> None:
+    """Write the work of simulated students, to rehearse marking with."""
+    from grader.course import returning, simulation, workers
+
+    if clear:
+        say(f"Removed {counted(course.book.forget_simulated(), 'simulated attempt')}.")
+        returning.write_out(course, workers.local(jobs), progress)
+    elif not out:
+        raise click.UsageError("Say where their work goes, with --out.")
+    if out:
+        count = students or len(course.key.students) or 30
+        simulation.simulate(course.key, count, out, seed, workers.local(jobs), progress)
+        say(f"Wrote the work of {counted(count, 'simulated student')}.")
+        say(f"To mark it: grade class {quoted(course.folder)} {quoted(out)}")

@@ -1,0 +1,65 @@
+"""What every export of marks to an LMS has in common."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from grader.assignment.pool import normal
+from grader.course.course import Course
+from grader.course.history import History
+from grader.course.key import Student
+from grader.course.sheets import Row
+from grader.course.standing import Standing
+from grader.errors import InputError
+from grader.lms.roster import Roster
+from grader.result import points
+
+
+@dataclass
+class Export:
+    course: Course
+    notes: list[str] = field(default_factory=list)
+    held: list[tuple[Row, Standing]] = field(default_factory=list)  # who get no mark, but are told
+
+    def __post_init__(self) -> None:
+        if stale := self.course.stale():
+            raise InputError(
+                f"{stale:,} attempts were marked before the spec last changed. Run `grade regrade`."
+            )
+        self._histories = self.course.histories()
+        if any(each.is_simulated for history in self._histories for each in history.attempts):
+            raise InputError("The gradebook holds a rehearsal. Run `grade simulate DIR --clear`.")
+
+    def rows(self, roster: Roster) -> Iterator[tuple[Row, Standing]]:
+        """Those of the LMS's sheet that get a mark. Whoever else has work is noted."""
+        waiting = {normal(history.student.id): history for history in self._histories}
+        left_out = defaultdict[str, list[str]](list)
+        for row, listed in roster.listed:
+            if history := self._take(listed, waiting):
+                standing = self.course.standing(history)
+                if standing.is_final:
+                    yield row, standing
+                elif standing.status != "missing":
+                    left_out[standing.status].append(history.student.id)
+                if standing.status in ("held", "refused"):
+                    self.held.append((row, standing))
+        if absent := [h.student.id for h in waiting.values() if h.attempts or h.decisions]:
+            left_out["not on the LMS's sheet"] = absent
+        self.notes += [f"Left out ({why}): {', '.join(ids)}" for why, ids in left_out.items()]
+
+    def _take(self, listed: Student, waiting: dict[str, History]) -> History | None:
+        ids = (normal((self.course.key.student(i) or Student(i)).id) for i in listed.identifiers)
+        return next((waiting.pop(id) for id in ids if id in waiting), None)
+
+    @property
+    def out_of(self) -> float:
+        return round(sum(p.points for q in self.course.key.outline.questions for p in q.parts), 9)
+
+    def scale_to(self, maximum: float | None) -> float:
+        """The factor that turns a score here into one out of the LMS's maximum."""
+        if not maximum or not self.out_of or points(maximum) == points(self.out_of):
+            return 1
+        self.notes.append(
+            f"Scores are scaled from {points(self.out_of)} points to the LMS's {points(maximum)}."
+        )
+        return maximum / self.out_of
