@@ -42,6 +42,9 @@ class Policy(Struct, frozen=True, kw_only=True):
     def zone(self) -> tzinfo | None:
         return moment(text).tzinfo if (text := self.due or self.closes) else None
 
+    def in_words(self, time: datetime) -> str:
+        return f"{time.astimezone(self.zone or timezone.utc):%Y-%m-%d %H:%M %Z}"
+
     def deadline(self, extension: datetime | None) -> datetime | None:
         return extension or (moment(self.due, is_deadline=True) if self.due else None)
 

@@ -85,7 +85,8 @@ def mark_class(
     )
     if taken.untimed and (policy.late_penalty or policy.closes):
         say(
-            f"No time is known for {counted(taken.untimed, 'attempt')}: each is on time, or a day late if the LMS marks it late. --submitted gives a time."
+            f"No time is known for {counted(taken.untimed, 'attempt')}: each is on time, or a day "
+            "late if the LMS marks it late. --submitted gives a time."
         )
     if taken.unmatched:
         say("Not matched to any student:", *(f"  {line}" for line in _few(taken.unmatched)))
@@ -110,7 +111,8 @@ def write_out(course: "Course", workers: "Workers") -> None:
         say(f"Some answers need a person: grade review {quoted(folder)}")
     if stale := course.stale():
         say(
-            f"{counted(stale, 'attempt')} were marked before the spec changed: grade regrade {quoted(folder)}"
+            f"{counted(stale, 'attempt')} were marked before the spec changed: grade regrade "
+            f"{quoted(folder)}"
         )
     if tally.simulated:
         say(f"This is a rehearsal. To end it: grade simulate {quoted(folder)} --clear")
@@ -132,12 +134,14 @@ def regrade(course: "Course", markers: "Markers", dry_run: bool) -> None:
     for change in changes:
         parts = ", ".join(f"{id} {_arrow(*scores)}" for id, scores in change.parts.items())
         say(
-            f"{change.student.id}: {_arrow(change.before, change.after)}{f' ({parts})' * bool(parts)}"
+            f"{change.student.id}: "
+            f"{_arrow(change.before, change.after)}{f' ({parts})' * bool(parts)}"
         )
     down = sum((each.after or 0) < (each.before or 0) for each in changes)
     verb = "would change" if dry_run else "changed"
     say(
-        f"The marks of {counted(len(changes), 'student')} {verb}{f', {down:,} for the worse' * bool(down)}."
+        f"The marks of {counted(len(changes), 'student')} "
+        f"{verb}{f', {down:,} for the worse' * bool(down)}."
     )
     if not dry_run:
         write_out(course, markers.workers)

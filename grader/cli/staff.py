@@ -163,10 +163,12 @@ def review(course: "Course", out: Path | None, filled: Path | None, by: str) -> 
         say(*(f"No answer is in group {id} any longer." for id in lapsed))
     groups = review.groups(course)
     say(
-        f"{counted(sum(len(g.members) for g in groups), 'answer')} to review, in {counted(len(groups), 'group')}."
+        f"{counted(sum(len(g.members) for g in groups), 'answer')} to review, in "
+        f"{counted(len(groups), 'group')}."
     )
     if out or not filled:
         review.write_sheet(course, groups, out := out or course.folder / "review.csv")
         say(
-            f"Fill in score and comment, then: grade review {quoted(course.folder)} --import {quoted(out)}"
+            f"Fill in score and comment, then: grade review {quoted(course.folder)} --import "
+            f"{quoted(out)}"
         )

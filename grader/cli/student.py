@@ -61,6 +61,8 @@ def _next_steps(folder: Path) -> list[str]:
     if not (source := load_variant(folder / VARIANT).source):
         return []
     return [
-        "This was a check: nothing was handed in, and the marks that count come from your instructor.",
-        f"To practise with full feedback: grade start {quoted(Path(f'{source}.zip'))} practice --practice",
+        "This was a check: nothing was handed in, and the marks that count come from your "
+        "instructor.",
+        f"To practise with full feedback: grade start {quoted(Path(f'{source}.zip'))} practice "
+        "--practice",
     ]

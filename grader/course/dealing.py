@@ -19,7 +19,7 @@ def first_deal(key: Key, roster: Sequence[Student], count: int | None, fresh: Fr
     if not roster:
         return replace(key, spares=fresh(count or _POOL))
     own = min(count or len(roster), len(roster))
-    spares = (count or 0) - own or max(_FEWEST_SPARES, own // 10)
+    spares = (count or own) - own or max(_FEWEST_SPARES, own // 10)
     ids = fresh(own + spares)
     students = [replace(s, variant=id) for s, id in zip(roster, cycle(ids[:own]))]
     return replace(key, students=students, dealt=ids[:own], spares=ids[own:])

@@ -39,7 +39,7 @@ def text(found: Dossier) -> str:
 
 
 def _time(seconds: float, standing: Standing) -> str:
-    return f"{at(seconds).astimezone(standing.history.key.policy.zone or at(0).tzinfo):%Y-%m-%d %H:%M %Z}"
+    return standing.history.key.policy.in_words(at(seconds))
 
 
 def _attempt(standing: Standing, counts: bool) -> str:

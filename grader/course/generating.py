@@ -216,7 +216,7 @@ def _spec(path: str, run: str) -> Spec:
 def _make(data: bytes) -> bytes:
     task = msgspec.json.decode(data, type=_Task)
     spec, old = _spec(task.spec, task.run), {question.id: question for question in task.old}
-    questions, altered = [], {}
+    questions, altered = [], dict[str, str]()
     for i, asked in enumerate(spec.questions):
         if was := old.get(asked.id):
             is_edited = task.sources.get(asked.id) != source_of(asked)

@@ -70,10 +70,10 @@ class Standing:
         """What staff said, and what lateness cost."""
         decided = (part for part in self.result.parts if part.comment is not None)
         said = [
-            f"{p.id}: {points(p.score or 0)} of {points(p.max_score)} from staff. {p.comment}".strip()
+            f"{p.id}: {points(p.score or 0)} of {points(p.max_score)} from staff. {p.comment}"
             for p in decided
         ]
-        return [*said, *filter(None, [self.result.lateness])]
+        return [*map(str.strip, said), *filter(None, [self.result.lateness])]
 
     def told(self, now: datetime, least: Level = "format") -> tuple[Variant, Marking, Result]:
         """What the student may know of it at this time."""

@@ -1,4 +1,4 @@
-"""The LMS's own sheets, kept beside the key: downloads are matched by them, and exports fill them."""
+"""The LMS's own sheets, kept beside the key to match downloads by, and to fill in."""
 
 from pathlib import Path
 

@@ -25,6 +25,7 @@ from grader.lms.online_text import as_answers
 from grader.lms.roster import participant
 
 _ENTRY = re.compile(r"([^_]*?)(?:_(\d*))?_assignsubmission_(file|onlinetext)_?(.*)")
+_OTHER_SHEET = "Some folders fit no row of the worksheet. Give this assignment's with --roster."
 _OURS = "From the grader:"
 
 
@@ -57,8 +58,7 @@ def uploads(download: Download) -> Iterator[Upload]:
             yield from (_as_listed(upload, owners, *each, download) for each in rows)
         else:
             yield upload
-            advice = "Some folders fit no row of the worksheet. Each assignment has its own: give it with --roster."
-            download.notes.extend({advice} - {*download.notes})
+            download.notes.extend({_OTHER_SHEET} - {*download.notes})
 
 
 class _Owners:

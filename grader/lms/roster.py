@@ -83,7 +83,8 @@ def _headed(sheet: Sheet) -> Sheet:
     is_word = [not re.search(r"[\d@]", row[0]) for row in rows]
     if any(" " in row[0] for row in rows) or (is_word[1:] and is_word[0] and not any(is_word[1:])):
         raise InputError(
-            f"{sheet.path} has no column that is known to hold ids. Head one “id”, “login” or “email”."
+            f"{sheet.path} has no column that is known to hold ids. Head one “id”, “login” or "
+            "“email”."
         )
     others = (
         ("email" if "@" in rows[0][i] else "name" for i in range(1, usual[0][0])) if rows else ()
@@ -137,7 +138,8 @@ def _identifier(sheet: Sheet, row: Row, text: str) -> str:
     if re.fullmatch(r"(?i)\d([.,]\d+)?e\+\d+", text):
         raise sheet.fault(
             row,
-            f"a spreadsheet has rounded the id {text}. Format that column as text, and save it again.",
+            f"a spreadsheet has rounded the id {text}. Format that column as text, and save it "
+            "again.",
         )
     if len(text) > _LONGEST or not text.replace("\xa0", " ").isprintable():
         raise sheet.fault(row, f"{text[:40]!r} cannot be an id.")
