@@ -14,7 +14,6 @@ from grader.assignment.spec import Spec, load_spec
 from grader.assignment.submission import mark
 from grader.assignment.variant import Question, new_variant
 from grader.reading.answer_file import split_answers
-from grader.worksheet.counts import Shape
 from grader.worksheet.fairness import Flaw, Harm, flaws
 from grader.worksheet.reshaping import base_name
 
@@ -88,9 +87,7 @@ def _faults(question: Question) -> Iterator[str]:
 def _warnings(question: Question) -> Iterator[str]:
     sheet, asked = question.worksheet(), [p.step for p in question.parts if ":" not in p.step]
     for flaw in flaws(sheet, asked, question.given):
-        # No other sizes would let a count reveal the transpose of a shape that is not asked.
-        is_moot = flaw.step not in asked and isinstance(sheet[flaw.step].answer, Shape)
-        if flaw.harm != Harm.COSTS_LATER_STEPS and not is_moot:
+        if flaw.harm != Harm.COSTS_LATER_STEPS:
             yield _in_words(flaw)
 
 

@@ -96,7 +96,9 @@ def _submission(data: bytes) -> bytes:
     record = json.dumps(
         {**about, "questions": {id: asdict(p) for id, p in plans.items()}}, indent=1
     )
-    sources = {file: "\n\n".join(each.values()) for file, each in code.items()}
+    # A right answer brings its own helpers, which must not replace a faulty answer's function.
+    order = sorted(plans, key=lambda id: ["right", "mistake", plans[id].does].index(plans[id].does))
+    sources = {f: "\n\n".join(own[id] for id in order if id in own) for f, own in code.items()}
     return encode({SIMULATED: record, ANSWERS: "\n".join(lines) + "\n", **sources})
 
 
@@ -111,8 +113,9 @@ def _answered(question: Question, habits: _Habits, random: Random) -> tuple[Plan
     if does == "mistake":
         possible = [*slips(sheet.leading_to([part.step for part in parts], question.given))]
         for slip in random.sample(possible, len(possible)):
-            if part := next(_showing(sheet, parts, slip), None):
-                return Plan(does, slip.mistake.name, part), _typed(sheet, question, slip, habits)
+            part = next(_showing(sheet, parts, slip), None)
+            if part and (typed := _typed(sheet, question, slip, habits)).get(part) != right[part]:
+                return Plan(does, slip.mistake.name, part), typed
     last = parts[-1]
     if does == "miscount" and isinstance(answer := sheet[last.step].answer, Numbers):
         wrong = np.array(sheet.key[last.step], dtype=float)

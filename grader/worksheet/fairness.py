@@ -8,6 +8,7 @@ from itertools import accumulate, chain, islice
 from typing import TypeVar
 
 from grader.worksheet.answers import Value
+from grader.worksheet.counts import Shape
 from grader.worksheet.steps import Slip, Step, Values, Worksheet, slips
 
 G = TypeVar("G")
@@ -91,7 +92,9 @@ def flaws(sheet: Worksheet, asked: Collection[str], given: Collection[str] = ())
         answered = [step for step in parts if values[step.name] is not None]
         wrong = [s for s in answered if s.answer.share(values[s.name], truth[s.name]) < 1]
         if not wrong:
-            if len(answered) == len(parts):
+            # No other sizes would let a count reveal the transpose of a shape that is not asked.
+            is_moot = slip.steps[0] not in asked and isinstance(sheet[slip.steps[0]].answer, Shape)
+            if len(answered) == len(parts) and not is_moot:
                 yield Flaw(Harm.EARNS_FULL_MARKS, slip.steps[0], slip)
             continue
         revealed.append((wrong[0], slip, values[wrong[0].name]))
