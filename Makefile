@@ -19,6 +19,7 @@ lint: .venv/installed-lint
 benchmark: .venv/installed
 	$(BIN)/python benchmarks/speed.py
 	$(BIN)/python benchmarks/submissions.py
+	$(BIN)/python benchmarks/scale.py
 
 clean:
 	rm -rf .venv build *.egg-info

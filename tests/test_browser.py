@@ -1,24 +1,11 @@
 """The pages, in a real browser."""
 
-import os
-import shutil
-
 import pytest
 from helpers import start, submit
-from playwright.sync_api import sync_playwright
 
 from grader.assignment.bank import titles
 
 PHONE = {"width": 360, "height": 740}
-
-
-@pytest.fixture(scope="module")
-def browser():
-    path = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not path and not os.environ.get("CI"):
-        pytest.skip("Chromium is not installed")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
 
 
 @pytest.mark.parametrize("name", titles())

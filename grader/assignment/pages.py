@@ -1,13 +1,15 @@
 """Render the handout and the feedback with Jinja."""
 
 from base64 import b64encode
-from collections.abc import Iterator, Sequence
-from functools import cache
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any
 
 import jinja2
+import msgspec
 import numpy as np
+from msgspec.structs import replace
 
 from grader.assignment import diagram, plot, typesetting
 from grader.assignment.shown import Picture, Sealed, Shown
@@ -22,10 +24,29 @@ from grader.worksheet.marking import Mark
 from reference.activations import ELEMENTWISE
 
 
-def shown(question: Question, marks: Sequence[Mark] = ()) -> Shown:
+def shown(question: Question, marks: Mapping[str, Mark] | None = None) -> Shown:
+    level = question.feedback
+    hinted = frozenset(
+        step
+        for step, mark in (marks or {}).items()
+        if level == "solution" or (level == "hint" and mark.part.status == "wrong")
+    )
+    if question.kind == "code":  # its seed shows nowhere, so a class can share its words
+        question = replace(question, givens={**question.givens, "seed": 0})
+    return _shown(msgspec.json.encode(replace(question, draw=0, also=())), hinted)
+
+
+@lru_cache(maxsize=32)
+def _shown(stored: bytes, hinted: frozenset[str]) -> Shown:
+    question = msgspec.json.decode(stored, type=Question)
+    return (Sealed if question.is_sealed else Shown)(question, hinted, _environment())
+
+
+def with_marks(variant: Variant, marks: Sequence[Mark]) -> list[tuple[Shown, dict[str, Mark]]]:
+    """Each question, and its marks by step."""
     by_id = {mark.part.id: mark for mark in marks}
-    by_step = {part.step: by_id[part.id] for part in question.parts if part.id in by_id}
-    return (Sealed if question.is_sealed else Shown)(question, by_step, _environment())
+    own = ({p.step: by_id[p.id] for p in q.parts if p.id in by_id} for q in variant.questions)
+    return [(shown(q, each), each) for q, each in zip(variant.questions, own, strict=True)]
 
 
 def rendered(template: str, **values: Any) -> str:
@@ -46,7 +67,7 @@ def questions(variant: Variant) -> str:
 
 
 def feedback(variant: Variant, result: Result, marks: Sequence[Mark]) -> str:
-    every = [shown(question, marks) for question in variant.questions]
+    every = with_marks(variant, marks)
     return rendered("feedback.html", variant=variant, questions=every, result=result)
 
 

@@ -1,7 +1,7 @@
 """A question as the pages show it: its words, from its kind's template and its spec."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -18,7 +18,6 @@ from grader.kinds.notation import Notation
 from grader.kinds.sealed import Givens, Image
 from grader.reading.latex import array_as_latex
 from grader.worksheet.expression import Expression
-from grader.worksheet.marking import Mark
 from grader.worksheet.reshaping import base_name
 from grader.worksheet.steps import Worksheet
 
@@ -34,7 +33,7 @@ class Picture:
 @dataclass(frozen=True)
 class Shown:
     question: Question
-    marks: Mapping[str, Mark]  # by step; none on the handout
+    hinted: frozenset[str]  # the steps whose reasons the student may see; none on the handout
     environment: jinja2.Environment
 
     @cached_property
@@ -119,23 +118,9 @@ class Shown:
                 yield f"$${answer.subject_latex} = {answer.latex(self.sheet.key[step])}$$"
 
     @property
-    def hinted(self) -> set[str]:
-        """The steps whose reasons the feedback level lets the student see."""
-        level = self.question.feedback
-        return {
-            step
-            for step, mark in self.marks.items()
-            if level == "solution" or (level == "hint" and mark.part.status == "wrong")
-        }
-
-    @property
     def tolerances(self) -> list[str]:
         stated = (self.sheet[part.step].answer.tolerance for part in self.question.parts)
         return [tolerance for tolerance in dict.fromkeys(stated) if tolerance]
-
-    @property
-    def has_failed(self) -> bool:
-        return any(mark.part.status == "error" for mark in self.marks.values())
 
 
 class Sealed(Shown):

@@ -1,0 +1,74 @@
+"""Real programs to test against. Each skips where it is absent, but never in CI."""
+
+import os
+import secrets
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+
+import pytest
+
+
+def needs(found, what):
+    if not found and os.environ.get("CI"):
+        pytest.fail(f"{what} is not installed")
+    if not found:
+        pytest.skip(f"{what} is not installed")
+    return found
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    path = needs(shutil.which("chromium") or shutil.which("chromium-browser"), "Chromium")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.fixture(scope="session")
+def postgresql_server():
+    """A server of its own, which listens on a socket in this folder alone."""
+    installed = [shutil.which("initdb"), *Path("/usr/lib/postgresql").glob("*/bin/initdb")]
+    programs = Path(needs(next(filter(None, installed), None), "PostgreSQL")).parent
+    user = "nobody" if os.name == "posix" and os.geteuid() == 0 else None  # it refuses root
+
+    with tempfile.TemporaryDirectory() as folder:
+
+        def run(program, *arguments):
+            command = [programs / program, "-D", f"{folder}/data", *arguments]
+            subprocess.run(command, check=True, user=user, cwd=folder, stdout=subprocess.DEVNULL)
+
+        if user:
+            shutil.chown(folder, user)
+        run("initdb", "-U", "grader", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync")
+        run("pg_ctl", "start", "-o", f"-k {folder} -h '' -F", "-l", f"{folder}/log")
+        yield folder
+        run("pg_ctl", "stop", "-m", "immediate")
+
+
+@pytest.fixture
+def postgresql(postgresql_server):
+    import psycopg
+
+    name = f"test_{secrets.token_hex(4)}"
+    with psycopg.connect(host=postgresql_server, user="grader", dbname="postgres") as connection:
+        connection.autocommit = True
+        connection.execute(f"CREATE DATABASE {name}")
+    return f"postgresql://grader@/{name}?host={postgresql_server}"
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def database(request, monkeypatch):
+    """Runs the test on each. Every command that it gives goes to that one."""
+    if request.param == "postgresql":
+        monkeypatch.setenv("GRADE_DATABASE", request.getfixturevalue("postgresql"))
+    return request.param
+
+
+@pytest.fixture
+def room(tmp_path):
+    from classroom import Classroom
+
+    return Classroom(tmp_path)
