@@ -5,15 +5,23 @@ import json
 import subprocess
 import sys
 import zipfile
+from pathlib import Path
 
+import msgspec
 import pytest
 from classroom import ESSAY, ROSTER, SPEC
-from helpers import grade, submit
+from helpers import grade, result_of, submit
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
+from grader.assignment.bank import locate, titles
 from grader.assignment.checking import key_text
+from grader.assignment.drawing import draw_variant
+from grader.assignment.handout import handout_files
 from grader.assignment.pages import model_code
+from grader.assignment.publishing import published
+from grader.assignment.spec import load_spec
+from grader.assignment.variant import Variant
 
 CODE = "  - {id: c, kind: code, task: sigmoid}\n"
 AUTHORED = """title: Secrets
@@ -23,7 +31,7 @@ questions:
   - id: c
     kind: choice
     prompt: Which is it?
-    options: [{text: Alpha, right: true}, {text: Beta, hint: SECRETHINT}]
+    options: [{text: Alpha, right: true}, {text: Beta, feedback: SECRETHINT}]
   - {id: m, kind: manual, prompt: Discuss., explanation: SECRETESSAY}
   - id: s
     kind: code
@@ -109,6 +117,20 @@ def test_a_check_is_of_format_and_code_and_practice_is_in_full(room):
     assert practice["variant"] not in room.key.graded.variants
     assert "The answer is" in practice["parts"][0]["message"]
     assert "q2" not in [part["id"] for part in practice["parts"]]  # the same for every student
+
+
+@pytest.mark.parametrize("name", titles())
+def test_a_graded_handout_reads_every_right_answer(name):
+    variant = draw_variant(load_spec(locate(Path(name))), "", 0)
+    public = msgspec.json.decode(published(variant, "hw", False).to_json(), type=Variant)
+    assert b"<main>" in handout_files(public)["questions.html"]
+    parts = result_of(public, "".join(map(key_text, variant.questions))).parts
+    typed = [part for part in parts if part.id in variant.answer_ids]
+    assert [
+        (p.id, p.message)
+        for p in typed
+        if p.status != "pending" and (p.message or p.status != "withheld")
+    ] == []
 
 
 def test_the_packed_file_is_a_submission(room):

@@ -12,7 +12,9 @@ from msgspec import Meta, Struct
 from grader.errors import InputError, SpecError, nearest
 from grader.worksheet.marking import Level
 
-_ZONE = re.compile(r"(?i)(.*\d:\d\d(?:\.\d+)?(?: ?[ap]m\b)?) ?(z|[+-][\d:]+|[a-z][\w/+:-]+)?")
+_ZONE = re.compile(
+    r"(?i)([^:]*\d:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[ap]m\b)?) ?(z|[+-][\d:]+|[a-z][\w/+:-]+)?"
+)
 _EXAMPLE = "2027-02-03 23:59 Europe/Berlin, or 2027-02-03 23:59 +01:00"
 
 

@@ -66,7 +66,7 @@ class Question(Struct, frozen=True):
         return [self, *others]
 
     def typed_givens(self) -> Struct:
-        givens: Struct = msgspec.convert(self.givens, kind_named(self.kind).givens)
+        givens: Struct = msgspec.convert(self.givens, kind_named(self.kind).givens, str_keys=True)
         return givens
 
     def worksheet(self) -> Worksheet:

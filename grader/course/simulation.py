@@ -86,7 +86,9 @@ def _submission(data: bytes) -> bytes:
     code: dict[str, dict[str, str]] = {}
     for question in variant.questions:
         if question.is_code:
-            plans[question.id], source = _coded(question, habits, random)
+            # A mistake shows only where the functions that it calls work.
+            can_err = all(plans[id].does == "right" for own in code.values() for id in own)
+            plans[question.id], source = _coded(question, habits, random, can_err)
             file = str(PurePosixPath(question.file).with_suffix(".py"))
             code.setdefault(file, {})[question.id] = source
         else:
@@ -153,14 +155,14 @@ def _typed(
     return {p.id: habits.style.typed(sheet[p.step].answer, values[p.step]) for p in done}
 
 
-def _coded(question: Question, habits: _Habits, random: Random) -> tuple[Plan, str]:
+def _coded(question: Question, habits: _Habits, random: Random, can_err: bool) -> tuple[Plan, str]:
     model, stub = (
         pages.model_code(question),
         "".join(starter_code([pages.shown(question)]).values()),
     )
     if model and random.random() < habits.skill:
         return Plan("right"), model
-    for name, (pattern, edit) in _BUGS.items():
+    for name, (pattern, edit) in _BUGS.items() if can_err else ():
         if (
             not question.givens.get("solution")
             and re.search(pattern, model)

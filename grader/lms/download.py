@@ -45,7 +45,7 @@ def _by_name(item: Item, key: Key) -> Upload:
     is_archive = bool(ARCHIVE.fullmatch(item.name))
     stem = re.sub(r"(?i)(\.(zip|tar|t?gz|txt|ipynb|py))+$", "", item.name)
     if stem == item.name or _WORK.fullmatch(f"{stem}.txt"):
-        return Upload(item.name, (), tuple)
+        return Upload(item.name, (stem,) if key.student(stem) else (), item.entries)
     name = item.name if is_archive else f"work{PurePosixPath(item.name).suffix}"
     ids = (*_guesses(stem, key),)
     return Upload(item.name, ids, lambda: item.renamed(name), is_loose=not is_archive)
