@@ -118,7 +118,7 @@ def write_out(course: "Course", workers: "Workers") -> None:
         say(f"This is a rehearsal. To end it: grade simulate {quoted(folder)} --clear")
     say(f"Report:   {folder / returning.REPORT}", f"Marks:    {folder / returning.MARKS}")
     say(f"Feedback: {folder / returning.FEEDBACK}")
-    if tally.statuses["error"]:
+    if any(status == "error" for _, status, _ in tally.attention):
         sys.exit(1)
 
 

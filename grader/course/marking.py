@@ -84,8 +84,11 @@ def mark_task(data: bytes) -> bytes:
     task = msgspec.msgpack.decode(data, type=_Task)
     if task.release != _release():
         raise InputError(f"A worker has mlp-grader {_release()}, and this is {task.release}.")
-    files = unzipped(task.files)
-    return msgspec.json.encode(marked(task.variant, task.attempt, files, task.may_be_unconfined))
+    marking = marked(task.variant, task.attempt, unzipped(task.files), task.may_be_unconfined)
+    try:
+        return msgspec.json.encode(marking)
+    except (TypeError, UnicodeError) as fault:
+        return msgspec.json.encode(_failed(task.variant, fault))
 
 
 def marking_in(result: bytes | None, outline: Variant) -> Marking:

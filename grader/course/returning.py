@@ -40,12 +40,18 @@ def write_out(course: Course, workers: Workers, progress: Progress) -> Tally:
                 if marks != course.book.returned(student.id) or not (folder / name).exists():
                     yield (student, marks), task
 
-    for batch in in_batches(workers.map(_page, outdated()), lambda item: len(item[1] or b"")):
+    for batch in in_batches(
+        workers.map(_page_if_possible, outdated()), lambda item: len(item[1] or b"")
+    ):
         with course.book.locked() as book:
             for (student, marks), page in batch:
                 if page:
                     write_whole(folder / f"{student.file_name}.html", page)
                     book.keep_returned(student.id, marks)
+                else:
+                    tally.attention.append(
+                        (student, "error", "The grader failed to write the page.")
+                    )
     for path in folder.glob("*.html"):
         if path.name not in names and path.read_bytes().startswith(b"<!doctype html>\n<html"):
             path.unlink()  # a simulated student's
@@ -65,6 +71,13 @@ def _told(standing: Standing) -> _Told:
 
 def _returned(standing: Standing, told: bytes) -> Returned:
     return Returned(digest(told), standing.score, {p.id: p.score for p in standing.result.parts})
+
+
+def _page_if_possible(told: bytes) -> bytes:
+    try:
+        return _page(told)
+    except Exception:
+        return b""  # the other students still get theirs
 
 
 def _page(told: bytes) -> bytes:

@@ -82,7 +82,7 @@ def _submission(data: bytes) -> bytes:
     random, variant = Random(task.stream), task.variant
     style = random.choice(typing_styles.STYLES)
     habits = _Habits(random.betavariate(4, 1.6), random.random() < 0.6, style)
-    plans, lines = {}, [str(pages.macros("answer_lines.txt").stamp(variant))]
+    plans, lines = dict[str, Plan](), [str(pages.macros("answer_lines.txt").stamp(variant))]
     code: dict[str, dict[str, str]] = {}
     for question in variant.questions:
         if question.is_code:

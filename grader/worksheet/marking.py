@@ -139,7 +139,7 @@ class Marker:
         part = Part(
             id=asked.id,
             status=judgement.status,
-            score=asked.points * self._share(judgement),
+            score=float(asked.points * self._share(judgement)),
             max_score=asked.points,
             read_as=answer.text(judgement.value),
             mistake=judgement.slip.mistake.name if judgement.slip else None,
