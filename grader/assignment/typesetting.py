@@ -2,6 +2,7 @@
 
 import html
 import re
+from collections.abc import Callable
 from functools import cache, lru_cache
 from typing import Any
 from xml.etree.ElementTree import Element, tostring
@@ -74,8 +75,12 @@ def _tidy(element: Element) -> None:
 
 @cache
 def _renderer() -> MarkdownIt:
+    return markdown_with(lambda latex, is_block: mathml(latex, is_block=is_block))
+
+
+def markdown_with(maths: Callable[[str, bool], str]) -> MarkdownIt:
     def render(latex: str, options: dict[str, Any]) -> str:
-        return mathml(latex, is_block=options["display_mode"])
+        return maths(latex, options["display_mode"])
 
     # Raw HTML stays text, and images are off because a page loads nothing.
     renderer = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")

@@ -22,6 +22,7 @@ _SECTIONS = {
         marking.mark_class,
         marking.regrade,
         export.export,
+        export.post,
     ],
     "For deciding about work": [
         staff.show,

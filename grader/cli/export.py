@@ -1,16 +1,19 @@
-"""The command that writes marks, autograders and quizzes for other programs."""
+"""The commands that send marks, autograders and quizzes to other programs."""
 
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from grader.cli.common import EXISTING_FILE, FILE, on_course, say
+from grader.cli.common import EXISTING_FILE, FILE, counted, on_course, progress, say
+from grader.errors import InputError
+from grader.result import points
 
 if TYPE_CHECKING:
     from grader.course.course import Course
 
-_FORMATS = ["csv", "canvas", "moodle"]
+_FORMATS = ["csv", "canvas", "moodle", "gradescope", "moodle-xml", "qti"]
 
 
 @click.command()
@@ -21,23 +24,82 @@ _FORMATS = ["csv", "canvas", "moodle"]
 @click.option(
     "--column", metavar="TITLE", help="The assignment in Canvas. [default: the spec's title]"
 )
-def export(course: "Course", to: str, out: Path, roster: Path | None, column: str | None) -> None:
-    """Write the marks for an LMS or a spreadsheet."""
+@click.option(
+    "--variants", type=click.IntRange(1), default=100, metavar="N", help="The most in a quiz."
+)
+def export(
+    course: "Course", to: str, out: Path, roster: Path | None, column: str | None, variants: int
+) -> None:
+    """Write the marks for an LMS or a spreadsheet, an autograder, or a quiz."""
     from grader.assignment.stored import write_whole
     from grader.course import table
-    from grader.lms import canvas, kept, moodle
+    from grader.course.key import KEY, SQLITE
+    from grader.lms import canvas, gradescope, kept, moodle
     from grader.lms.exporting import Export
 
+    if out.resolve() in [
+        (course.folder / n).resolve() for n in (KEY, SQLITE, f"{course.key.name}.zip")
+    ]:
+        raise InputError(f"{out} is one of the assignment's own files. Name another.")
     kept.take_sheet(roster, course.folder)
     notes: list[str] = []
     match to:
         case "csv":
             write_whole(out, table.lines(course.key, course.standings()))
-            notes += ["The spec has changed since this was marked: run `grade regrade`."] * bool(
-                course.stale()
-            )
+            notes += ["The spec has changed since this was marked."] * bool(course.stale())
         case "canvas":
             write_whole(out, canvas.gradebook_lines(Export(course, notes), column))
         case "moodle":
             notes.append(f"Feedback files: {moodle.write_back(Export(course, notes), out)}")
+        case "gradescope":
+            write_whole(
+                out, gradescope.autograder(course.key, course.book.decisions()), is_private=True
+            )
+            notes += gradescope.instructions(course.key)
+        case _:
+            notes += _write_quiz(course, to, out, variants)
     say(f"Wrote {out}", *notes)
+
+
+def _write_quiz(course: "Course", to: str, out: Path, variants: int) -> list[str]:
+    from grader.assignment.stored import write_whole
+    from grader.lms import moodle_xml, qti
+    from grader.lms.quiz import quiz_of
+
+    quiz = quiz_of(course.key, variants)
+    if not quiz.questions:
+        raise InputError("\n".join(["No question here can be a quiz's.", *quiz.losses]))
+    write_whole(
+        out, qti.package(quiz) if to == "qti" else moodle_xml.question_bank(quiz), is_private=True
+    )
+    return ["What the quiz cannot express:"] * bool(quiz.losses) + [
+        f"- {each}" for each in quiz.losses
+    ]
+
+
+@click.command()
+@on_course
+@click.argument("address")
+@click.option("--yes", is_flag=True, help="Post. Without this, it only says what it would post.")
+def post(course: "Course", address: str, yes: bool) -> None:
+    """Post grades and feedback pages to the Canvas assignment at ADDRESS.
+
+    The access token is taken from CANVAS_TOKEN.
+    """
+    from grader.lms import canvas_posting
+    from grader.lms.exporting import Export
+
+    export = Export(course)
+    postings = canvas_posting.postings(export, address, os.environ.get(canvas_posting.TOKEN, ""))
+    say(*export.notes)
+    for each in postings:
+        before = "none" if each.before is None else points(each.before)
+        changes = [f"{before} -> {points(each.grade)}"] if each.grade is not None else []
+        say(
+            f"{each.standing.history.student.id}: "
+            f"{', '.join(changes + ['feedback'] * bool(each.page))}"
+        )
+    for each in progress("Posting", postings, len(postings)) if yes else ():
+        each.send()
+    whom = counted(len(postings), "student")
+    say(f"Posted for {whom}." if yes else f"Nothing was posted. --yes posts for {whom}.")

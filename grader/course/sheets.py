@@ -72,7 +72,7 @@ def read_sheet(path: Path, is_header: Callable[[Sequence[str]], bool]) -> Sheet:
 def _rows(text: str, separator: str, path: Path) -> list[Row]:
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
     try:
-        return [Row(reader.line_num, cells) for cells in reader if "".join(cells).strip()]
+        return [Row(reader.line_num, cells) for cells in reader if "".join(cells).strip(" \t`")]
     except csv.Error as error:
         raise InputError(f"{path}, line {reader.line_num}: {error}.") from None
 

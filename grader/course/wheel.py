@@ -12,7 +12,7 @@ from grader.assignment.uploads import zipped
 _CONTENTS = {
     "grader": ["**/*.py", "py.typed"],
     "grader.exercises": ["*.py", "*.yaml", "questions/*.yaml"],
-    "grader.templates": ["**/*.*"],
+    "grader.templates": ["**/*"],
     "reference": ["*.py", "py.typed"],
 }
 _WHEEL = "Wheel-Version: 1.0\nGenerator: mlp-grader\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
@@ -43,7 +43,7 @@ def _sources() -> Iterator[tuple[str, Path]]:
     for package, patterns in _CONTENTS.items():
         root = Path(str(files(package))).resolve()
         for path in sorted(path for pattern in patterns for path in root.glob(pattern)):
-            if "__pycache__" not in path.parts:
+            if path.is_file() and "__pycache__" not in path.parts:
                 yield f"{package.replace('.', '/')}/{path.relative_to(root).as_posix()}", path
 
 

@@ -78,7 +78,7 @@ def gradebook_lines(export: Export, column: str | None) -> Iterator[str]:
         possible = (number(row[place]) for row in sheet.rows if not canvas_id(roster, row))
         factor = export.scale_to(next(filter(None, possible), None))
         rows[0].append(sheet.header[place])
-    for row, standing in export.rows(roster):
+    for row, standing in export.rows(roster.listed):
         if row[place].upper() == "EX":
             export.notes.append(f"Left out (excused in Canvas): {standing.history.student.id}")
         else:

@@ -1,25 +1,26 @@
 """What every export of marks to an LMS has in common."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from typing import Any, TypeVar
 
 from grader.assignment.pool import normal
 from grader.course.course import Course
 from grader.course.history import History
 from grader.course.key import Student
-from grader.course.sheets import Row
 from grader.course.standing import Standing
 from grader.errors import InputError
-from grader.lms.roster import Roster
 from grader.result import points
+
+T = TypeVar("T")
 
 
 @dataclass
 class Export:
     course: Course
     notes: list[str] = field(default_factory=list)
-    held: list[tuple[Row, Standing]] = field(default_factory=list)  # who get no mark, but are told
+    held: list[tuple[Any, Standing]] = field(default_factory=list)  # who get no mark, but are told
 
     def __post_init__(self) -> None:
         if stale := self.course.stale():
@@ -30,12 +31,12 @@ class Export:
         if any(each.is_simulated for history in self._histories for each in history.attempts):
             raise InputError("The gradebook holds a rehearsal. Run `grade simulate DIR --clear`.")
 
-    def rows(self, roster: Roster) -> Iterator[tuple[Row, Standing]]:
-        """Those of the LMS's sheet that get a mark. Whoever else has work is noted."""
+    def rows(self, listed: Iterable[tuple[T, Student]]) -> Iterator[tuple[T, Standing]]:
+        """Those of the LMS's students who get a mark. Whoever else has work is noted."""
         waiting = {normal(history.student.id): history for history in self._histories}
         left_out = defaultdict[str, list[str]](list)
-        for row, listed in roster.listed:
-            if history := self._take(listed, waiting):
+        for row, student in listed:
+            if history := self._take(student, waiting):
                 standing = self.course.standing(history)
                 if standing.is_final:
                     yield row, standing
@@ -44,7 +45,7 @@ class Export:
                 if standing.status in ("held", "refused"):
                     self.held.append((row, standing))
         if absent := [h.student.id for h in waiting.values() if h.attempts or h.decisions]:
-            left_out["not on the LMS's sheet"] = absent
+            left_out["not found in the LMS"] = absent
         self.notes += [f"Left out ({why}): {', '.join(ids)}" for why, ids in left_out.items()]
 
     def _take(self, listed: Student, waiting: dict[str, History]) -> History | None:

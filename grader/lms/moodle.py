@@ -64,7 +64,9 @@ def uploads(download: Download) -> Iterator[Upload]:
 class _Owners:
     def __init__(self, sheet: GradingSheet) -> None:
         self.sheet = sheet
-        self._by_number = {participant(row): (row, s) for row, s in sheet.roster.listed}
+        self._by_number = {
+            participant(sheet.roster.sheet, row): (row, s) for row, s in sheet.roster.listed
+        }
         self._teams = defaultdict[str, list[tuple[Row, Student]]](list)
         for row, student in sheet.roster.listed:
             self._teams[heading(sheet.group(row))].append((row, student))
@@ -77,7 +79,7 @@ class _Owners:
             return []
         row, student = found
         group = heading(self.sheet.group(row))
-        is_blind = heading(f"{name}{id}") == heading(row[0])
+        is_blind = heading(f"{name}{id}") in map(heading, row.cells)
         fits = is_blind or heading(name).removeprefix(group) == heading(student.name)
         return [found] if fits or heading(name) == heading(student.name) else []
 
@@ -132,7 +134,7 @@ def write_back(export: Export, out: Path) -> Path:
     factor, beside = export.scale_to(sheet.out_of), out.with_name(f"{out.stem}-feedback.zip")
     out.parent.mkdir(parents=True, exist_ok=True)
     with zipfile.ZipFile(beside, "w", zipfile.ZIP_DEFLATED) as archive:
-        for row, standing in export.rows(roster):
+        for row, standing in export.rows(roster.listed):
             filled[row.line] = _filled(sheet, row, standing, factor)
             archive.writestr(_feedback_name(sheet, row, standing), feedback_page(standing))
         for row, standing in export.held:
@@ -166,6 +168,6 @@ def _inert(sheet: GradingSheet, cells: Sequence[str]) -> list[str]:
 def _feedback_name(sheet: GradingSheet, row: Row, standing: Standing) -> str:
     """For a team, Moodle wants the number that it put in the download."""
     came = _ENTRY.fullmatch(standing.attempt.origin) if standing.attempt else None
-    id = came[2] if came and came[2] and sheet.group(row) else participant(row)
-    own = f"-{participant(row)}" if sheet.group(row) else ""
+    id = came[2] if came and came[2] and sheet.group(row) else participant(sheet.roster.sheet, row)
+    own = f"-{participant(sheet.roster.sheet, row)}" if sheet.group(row) else ""
     return f"Participant_{id}_assignsubmission_file_feedback{own}.html"

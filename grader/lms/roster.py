@@ -67,13 +67,14 @@ def _source(sheet: Sheet) -> Source:
         and sheet.column("Student", "LastName") == 0
     ):
         return "canvas"
-    firsts = [_PARTICIPANT.fullmatch(row[0]) for row in sheet.rows]
-    is_worksheet = len(sheet.header) > 5 and all(firsts) and len({m[1] for m in firsts if m}) == 1
-    has_grades = any(
-        re.fullmatch(r"\d+[.,]\d+", cell) for row in sheet.rows[:1] for cell in row.cells
+    numbered = [row for row in sheet.rows if participant(sheet, row)]
+    # In another language, a worksheet is known by its width and its maximum grade.
+    has_grades = len(sheet.header) > 5 and all(
+        " " in row[0] and any(re.fullmatch(r"\d+[.,]\d\d", cell) for cell in row.cells)
+        for row in numbered
     )
-    is_named = sheet.column("Identifier") == 0 and all(firsts)
-    return "moodle" if is_named or (is_worksheet and has_grades) else "other"
+    is_named = None not in (sheet.column("Identifier"), sheet.column("Grade", "Mark"))
+    return "moodle" if 2 * len(numbered) > len(sheet.rows) and (is_named or has_grades) else "other"
 
 
 def _headed(sheet: Sheet) -> Sheet:
@@ -105,16 +106,21 @@ def _listed(sheet: Sheet, source: Source) -> Iterator[tuple[Row, Student]]:
     names = parts if len(parts) == 2 else [*parts, *whole] if parts else whole
     own = sheet.column("ID") if source == "canvas" else None
     if source != "other":
-        ids = [*(i for i in ids if i not in (0, own)), *([own] if own else [])]
+        ids = [
+            *(i for i in ids if i not in (sheet.column("Identifier") or 0, own)),
+            *([own] if own else []),
+        ]
     for row in sheet.rows:
         name = " ".join(" ".join(row[i] for i in names).split())
-        if _is_no_student(sheet, row, name, own):
+        if _is_no_student(sheet, row, name, own) or (
+            source == "moodle" and not participant(sheet, row)
+        ):
             continue
         found = [_identifier(sheet, row, row[i]) for i in ids if row[i] not in ("", "-", "N/A")]
         if own:
             found.append(f"canvas:{found[-1]}")
         if not found and (source == "moodle" or not ids):
-            found = [row[0] if source == "moodle" else name]
+            found = [row[sheet.column("Identifier") or 0] if source == "moodle" else name]
         if any(found):
             yield row, Student(found[0], name[:_LONGEST], tuple(found[1:]))
         elif name and not re.match(r"(?i)(total|average|mean)\b", name):
@@ -168,7 +174,7 @@ def _distinct(sheet: Sheet, listed: Sequence[tuple[Row, Student]]) -> list[tuple
     ]
 
 
-def participant(row: Row) -> str:
+def participant(sheet: Sheet, row: Row) -> str:
     """Moodle's number for a student, which differs from one assignment to the next."""
-    match = _PARTICIPANT.fullmatch(row[0])
+    match = _PARTICIPANT.fullmatch(row[sheet.column("Identifier") or 0])
     return match[2] if match else ""
