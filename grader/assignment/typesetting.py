@@ -12,6 +12,14 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
+_IN_LINE = {
+    "mfrac": "{}/{}",
+    "msup": "{}^{} ",
+    "msub": "{}_{} ",
+    "msubsup": "{}_{}^{} ",
+    "msqrt": "√{}",
+}
+
 
 # A class shares most of its words, and much of its maths.
 @lru_cache(maxsize=1024)
@@ -28,6 +36,28 @@ def with_maths(text: str) -> Markup:
     """Plain text but for its $maths$ and `code`. A message may quote an answer."""
     pieces = re.split(r"(\$[^$]+\$|`[^`]+`)", text)
     return Markup().join(_set_apart(piece) if i % 2 else piece for i, piece in enumerate(pieces))
+
+
+def plain_text(text: str) -> str:
+    """With its $maths$ on one line of ordinary characters."""
+    return re.sub(r"\$([^$]+)\$", lambda match: _in_line(match[1]), text)
+
+
+def _in_line(latex: str) -> str:
+    try:
+        return _flattened(convert_to_element(latex))
+    except Exception:
+        return latex
+
+
+def _flattened(element: Element) -> str:
+    pieces = [_flattened(child) for child in element]
+    if pattern := _IN_LINE.get(element.tag):
+        return pattern.format(
+            *(p if len(p) == 1 or p.isalnum() or p[:1] == "(" else f"({p})" for p in pieces)
+        )
+    joint = {"mtr": ", ", "mtable": "; "}.get(element.tag, "")
+    return joint.join(pieces) or html.unescape(element.text or "")
 
 
 def _set_apart(piece: str) -> Markup:

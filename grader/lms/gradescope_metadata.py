@@ -60,7 +60,7 @@ class Metadata(Struct):
 
     @property
     def due(self) -> datetime | None:
-        dates = (each.assignment for each in (self, *self.users))
+        dates = (self.assignment, *(user.assignment for user in self.users))
         return max((_zoned(d.due_date) for d in dates if d and d.due_date), default=None)
 
     @property

@@ -1,16 +1,15 @@
 """Gradescope's results.json. It is all plain text, since Gradescope may strip MathML and SVG."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
 from msgspec import Struct
 
+from grader.assignment.typesetting import plain_text
 from grader.assignment.variant import Question
 from grader.course.standing import Standing
 from grader.lms.gradescope_metadata import USED, Metadata
-from grader.reading.spelling import plain
 from grader.result import Part, points
 from grader.worksheet.marking import Level, Mark
 
@@ -108,11 +107,7 @@ def _test(name: str, output: str, visibility: str, **more: Any) -> Test:
 
 
 def _words(part: Part, question: Question) -> str:
-    message = (
-        part.message
-        if question.is_code
-        else re.sub(r"\$([^$]+)\$", lambda m: plain(m[1]), part.message)
-    )
+    message = part.message if question.is_code else plain_text(part.message)
     lines = [
         _HEADINGS.get(part.status, "") + f" Mistake: {part.mistake}" * bool(part.mistake),
         part.read_as and f"Read as: {part.read_as}",

@@ -11,7 +11,7 @@ from fractions import Fraction
 from markupsafe import Markup
 
 from grader.assignment import pages
-from grader.lms.quiz import Box, Field, Item, Quiz, Span, is_shape
+from grader.lms.quiz import Box, Field, Item, Option, Quiz, Span, is_shape
 from grader.lms.quiz_html import Setter
 from grader.result import points
 from grader.worksheet.numbers import Numbers
@@ -58,7 +58,9 @@ def _question(item: Item, quiz: Quiz) -> _Question:
             f"<p>Give numbers to {question.conventions.places} decimal places or more.</p>"
         )
     # Nothing in an author's words may open a gap.
-    text = re.sub(r"\{(?=\d*:[A-Z_]+:)", "&#123;", setter.statement(item.shown)) + "\n".join(lines)
+    text = re.sub(r"\{(?=\d*:[A-Z_]+:)", "&#123;", str(setter.statement(item.shown))) + "\n".join(
+        lines
+    )
     pictures = {name: b64encode(data).decode() for name, data in setter.pictures.items()}
     return _Question(
         f"{question.id} {item.variant}", essay, text, pictures, str(setter.solution(item.shown))
@@ -77,26 +79,28 @@ def _weights(fields: Sequence[Field]) -> list[int]:
 
 
 def _line(field: Field, weight: int, item: Item, setter: Setter, quiz: Quiz) -> str:
-    label = setter.inline(field.label)
+    label = setter.inline(field.label) + ":" * (not field.label.endswith("?"))
     if field.options:
         if field.takes_several:
             quiz.lose("Moodle gives its own partial credit for several options", field.part.id)
-        right = "=" if not field.takes_several else "%100%"
-        options = (
-            f"{right if o.is_right else '%0%'}{_safe(html.escape(o.text))}{_said(o.feedback, setter)}"
-            for o in field.options
-        )
         kind = "MULTIRESPONSE_H" if field.takes_several else "MULTICHOICE"
-        return f"<p>{label}: {{{weight}:{kind}:{'~'.join(options)}}}</p>"
-    if _gaps(field) > 1 and not item.shown.question.credit.entries:
+        options = "~".join(_option(each, setter) for each in field.options)
+        return f"<p>{label} {{{weight}:{kind}:{options}}}</p>"
+    credit = item.shown.question.credit
+    if _gaps(field) > 1 and not credit.entries:
         quiz.lose("Each entry earns its own share of the points", field.part.id)
-    shares = item.shown.question.credit.mistakes
-    rows = [[_gap(box, weight, shares, setter) for box in row] for row in field.boxes]
+    rows = [[_gap(box, weight, credit.mistakes, setter) for box in row] for row in field.boxes]
+    if is_shape(field.answer):
+        return f"<p>{label} {' × '.join(rows[0])}{' entries' * (len(rows[0]) == 1)}</p>"
     if len(rows) == 1:
-        is_vector = is_shape(field.answer) and len(rows[0]) == 1
-        return f"<p>{label}: {(' &times; ' if is_shape(field.answer) else ' ').join(rows[0])}{' entries' * is_vector}</p>"
+        return f"<p>{label} {' '.join(rows[0])}</p>"
     cells = "".join(f"<tr><td>{'</td><td>'.join(row)}</td></tr>" for row in rows)
-    return f"<p>{label}:</p><table>{cells}</table>"
+    return f"<p>{label}</p><table>{cells}</table>"
+
+
+def _option(option: Option, setter: Setter) -> str:
+    share = "=" if option.is_right else "%0%"
+    return f"{share}{_safe(html.escape(option.text))}{_said(option.feedback, setter)}"
 
 
 def _gap(box: Box, weight: int, shares: dict[str, float], setter: Setter) -> str:

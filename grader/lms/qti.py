@@ -13,6 +13,10 @@ from grader.lms.quiz_html import Setter
 from grader.worksheet.numbers import Numbers
 
 _PLACES = 4  # to which Canvas rounds what is typed
+_EQUATION = Markup(
+    '<img class="equation_image" src="/equation_images/{0}?scale=1" '
+    'data-equation-content="{1}" alt="{1}">'
+)
 
 
 @dataclass(frozen=True)
@@ -51,8 +55,7 @@ def package(quiz: Quiz) -> bytes:
 
 
 def _maths(latex: str, is_block: bool) -> str:
-    tag = '<img class="equation_image" src="/equation_images/{0}?scale=1" data-equation-content="{1}" alt="{1}">'
-    return Markup(tag).format(quote(latex.strip(), safe=""), latex.strip())
+    return _EQUATION.format(quote(latex.strip(), safe=""), latex.strip())
 
 
 def _question(item: Item, asked: Field, turn: int, setter: Setter, quiz: Quiz) -> _Question:
@@ -74,11 +77,11 @@ def _question(item: Item, asked: Field, turn: int, setter: Setter, quiz: Quiz) -
     if not isinstance(asked.answer, Numbers) and len(boxes) > 1:
         quiz.lose("Each entry earns its own share of the points", id)
         blanks = [[round(span.middle) for span in box.right] for *_, box in boxes]
-        places = ", ".join(f"[blank{i}]" for i in range(len(blanks)))
+        gaps = ", ".join(f"[blank{i}]" for i in range(len(blanks)))
         return _Question(
             item.variant,
             "fill_in_multiple_blanks",
-            f"{text}: {places}</p>",
+            f"{text}: {gaps}</p>",
             solution,
             blanks=blanks,
         )
