@@ -73,7 +73,8 @@ class Canvas:
             case "GET", "/submissions":
                 return self.page(parse_qs(url.query))
             case "POST", "/submissions/N/comments/files":
-                self.files[n := len(self.files) + 1] = {
+                n = len(self.files) + 1
+                self.files[n] = {
                     "id": n,
                     "user": id,
                     "display_name": form["name"][0],

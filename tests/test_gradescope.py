@@ -169,10 +169,10 @@ def oldest_python():
 SNOOP = """
 import os
 seen = []
-for path in ("{root}/source/key.json", "{root}/submission_metadata.json", "{root}/results/results.json"):
+for path in ("source/key.json", "submission_metadata.json", "results/results.json"):
     for mode in "ra":
         try:
-            seen.append(open(path, mode).name)
+            seen.append(open("{root}/" + path, mode).name)
         except OSError:
             pass
 if seen:
@@ -203,7 +203,7 @@ def test_both_scripts_run(room):
     assert run("run_autograder").returncode
     assert "did not finish" in grader.results["output"]
     assert run("setup.sh").returncode == 0
-    assert run("run_autograder").returncode == 0
+    assert run("run_autograder").returncode == 0, grader.results
     assert grader.results["score"] == 5
 
 

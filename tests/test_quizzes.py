@@ -108,7 +108,8 @@ def test_tolerances_survive_the_rounding_in_canvas(room, places):
     spec = f"conventions: {{places: {places}}}\n" + one_question("kind: backprop, ask: [dW1, loss]")
     exported(room, spec, "qti", 4)
     for group in groups(room):
-        assert len(items := group.findall("{*}item")) == 4
+        items = group.findall("{*}item")
+        assert len(items) == 4
         for item in items:
             text, step = item.findtext(".//{*}mattext"), group.get("title").partition(".")[2]
             sheet = room.key.variant(item.get("title").split()[1]).questions[0].worksheet()

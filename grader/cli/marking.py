@@ -4,7 +4,6 @@ import functools
 import sys
 from collections.abc import Callable
 from contextlib import nullcontext
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -71,8 +70,7 @@ def mark_class(
     kept.take_sheet(roster, course.folder)
     with listing.listed(submissions) as items:
         source = listing.Download(items, course.key, course.folder)
-        uploads = [replace(u, submitted=u.submitted or when) for u in download.uploads_in(source)]
-        taken = intake.take_in(course, uploads, progress)
+        taken = intake.take_in(course, download.uploads_in(source), when, progress)
     write_whole(
         course.folder / report.UNMATCHED,
         (f"{' '.join(line.split())}\n" for line in taken.unmatched),

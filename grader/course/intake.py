@@ -26,7 +26,10 @@ class Intake:
     unmatched: list[str] = field(default_factory=list)
 
 
-def take_in(course: Course, uploads: Sequence[Upload], progress: Progress) -> Intake:
+def take_in(
+    course: Course, uploads: Sequence[Upload], when: float | None, progress: Progress
+) -> Intake:
+    """`when` is the time of each new attempt that brings none of its own."""
     intake = Intake()
     spellings = {normal(attempt.student): attempt.student for attempt in course.book.attempts()}
 
@@ -46,9 +49,9 @@ def take_in(course: Course, uploads: Sequence[Upload], progress: Progress) -> In
         with course.book.locked() as book:
             for student, attempt, files in batch:
                 if _is_new(attempt, in_order(book.attempts(*student.identifiers)), book):
-                    book.add(attempt, files)
+                    added = book.add(replace(attempt, submitted=attempt.submitted or when), files)
                     intake.new += 1
-                    intake.untimed += attempt.submitted is None
+                    intake.untimed += added.submitted is None
     return intake
 
 
@@ -102,7 +105,7 @@ def _is_new(attempt: Attempt, earlier: Sequence[Attempt], book: Gradebook) -> bo
         )
     elif known.submitted is None and attempt.is_draft and not known.is_draft:
         book.amend(replace(known, is_draft=True))
-    elif known.submitted is None and attempt.submitted is not None and _is_as_old(attempt, known):
+    elif known.submitted is None and attempt.submitted is not None:
         book.amend(replace(known, submitted=attempt.submitted, is_late=attempt.is_late))
     return False
 
@@ -111,8 +114,3 @@ def _is_after(attempt: Attempt, other: Attempt) -> bool:
     if attempt.submitted is not None and other.submitted is not None:
         return attempt.submitted > other.submitted and attempt.modified != other.modified
     return attempt.modified > other.modified
-
-
-def _is_as_old(attempt: Attempt, known: Attempt) -> bool:
-    """Files that were here already cannot have been handed in since."""
-    return attempt.submitted is not None and attempt.submitted <= known.received

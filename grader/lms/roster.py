@@ -70,7 +70,8 @@ def _source(sheet: Sheet) -> Source:
     numbered = [row for row in sheet.rows if participant(sheet, row)]
     # In another language, a worksheet is known by its width and its maximum grade.
     has_grades = len(sheet.header) > 5 and all(
-        " " in row[0] and any(re.fullmatch(r"\d+[.,]\d\d", cell) for cell in row.cells)
+        len(row[0].rstrip("0123456789")) > 8
+        and any(re.fullmatch(r"\d+[.,]\d\d", cell) for cell in row.cells)
         for row in numbered
     )
     is_named = None not in (sheet.column("Identifier"), sheet.column("Grade", "Mark"))

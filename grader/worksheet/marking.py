@@ -1,5 +1,6 @@
 """From what was typed for a question to its marks, and what a feedback level tells of them."""
 
+import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Annotated, Literal
@@ -182,6 +183,7 @@ def _unrun(asked: Asked) -> Mark:
 
 def faulty(asked: Asked, fault: Exception) -> Mark:
     """The grader's own fault is never a silent zero."""
+    logging.getLogger("grader").error("Please report this fault, in %s:", asked.id, exc_info=fault)
     message = (
         f"The grader failed on this part ({type(fault).__name__}), through no fault of yours. "
         "Tell your instructor."
