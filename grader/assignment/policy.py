@@ -57,7 +57,12 @@ class Policy(Struct, frozen=True, kw_only=True):
 
     def is_over(self, now: datetime, extension: datetime | None) -> bool:
         """Whether the deadline has passed, and any time for late work too."""
-        return self.is_closed(now, extension) if self.closes else self.days_late(now, extension) > 0
+        return now > (self.end(extension) or now)
+
+    def end(self, extension: datetime | None) -> datetime | None:
+        """The last moment at which it is not over."""
+        closes = moment(self.closes, is_deadline=True) if self.closes else None
+        return max(filter(None, (closes, self.deadline(extension))), default=None)
 
     def is_closed(self, submitted: datetime, extension: datetime | None) -> bool:
         if not self.closes or (extension and submitted <= extension):

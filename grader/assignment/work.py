@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
-from grader.assignment import notebook
+from grader.assignment import form, notebook
 from grader.assignment.folder import ANSWERS, FEEDBACK, QUESTIONS, VARIANT
 from grader.assignment.variant import Variant
 from grader.errors import InputError
@@ -43,7 +43,7 @@ class _Candidate:
 
 def work_in(files: Files, variant: Variant, warnings: Sequence[str] = ()) -> Work:
     """Of `variant`, only the ids and the names of files matter."""
-    candidates = sorted(_candidates(files, variant.answer_ids), key=_rank)
+    candidates = sorted(_candidates(files, variant), key=_rank)
     chosen = next(iter(candidates), None) or _Candidate("", _absent(files, variant))
     answers = _with_others(chosen, candidates[1:])
     code, left_out = for_code(_code(files)) if variant.has_code else ({}, [])
@@ -58,13 +58,18 @@ def plain_name(name: str) -> str:
     return _COPY.sub("", PurePosixPath(name).name[:200])
 
 
-def _candidates(files: Files, ids: Sequence[str]) -> Iterator[_Candidate]:
+def _candidates(files: Files, variant: Variant) -> Iterator[_Candidate]:
+    if form.FORM in files:
+        with suppress(InputError):  # then it is a file of the student's own, with the same name
+            filled = form.load_form(files[form.FORM])
+            yield _Candidate(form.FORM, form.answers_in(filled.answers, variant), filled.variant)
+            return
     ordered = sorted(files, key=lambda name: (name.count("/"), name))
     texts = [name for name in ordered if PurePosixPath(name).suffix.lower() in _TEXT]
     named = [name for name in texts if "answer" in PurePosixPath(name).name.lower()]
     notebooks = [name for name in ordered if name.lower().endswith(".ipynb")]
     for name in [*(named or texts), *notebooks][:_MOST_CANDIDATES]:
-        found = _candidate(name, files[name], ids)
+        found = _candidate(name, files[name], variant.answer_ids)
         if name in named or found.answers.answers or found.stamp:
             yield found
 
@@ -139,7 +144,7 @@ def _code(files: Files) -> Files:
     # The variant may hold an instructor's solution, and the feedback holds right results.
     for name in files:
         path = PurePosixPath(name.removeprefix(root))
-        if path.name not in (ANSWERS, FEEDBACK, QUESTIONS, VARIANT):
+        if path.name not in (ANSWERS, form.FORM, FEEDBACK, QUESTIONS, VARIANT):
             plain = str(path.with_name(plain_name(name) or path.name))
             is_free = root + plain not in files and plain not in found
             found[plain if is_free and is_code(name) else str(path)] = _in_utf8(name, files[name])

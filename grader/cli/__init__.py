@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from grader.cli import authoring, export, marking, setting, staff, student
+from grader.cli import authoring, export, marking, setting, staff, student, web
 from grader.cli.summary import printable
 from grader.errors import InputError
 
@@ -31,6 +31,7 @@ _SECTIONS = {
         staff.extend,
         staff.release,
     ],
+    "For the browser": [web.serve, web.link, web.register],
 }
 
 

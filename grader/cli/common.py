@@ -25,16 +25,19 @@ jobs = click.option(
 )
 
 
+database = click.option(
+    "--database",
+    metavar="URL",
+    envvar="GRADE_DATABASE",
+    help="Keep the gradebook in PostgreSQL. DIR remembers the address, but no password.",
+)
+
+
 def on_course(command: Callable[..., None]) -> Callable[..., None]:
     """Takes the argument DIR, and gives the command the assignment that is there, opened."""
 
     @click.argument("folder", metavar="DIR", type=FOLDER)
-    @click.option(
-        "--database",
-        metavar="URL",
-        envvar="GRADE_DATABASE",
-        help="Keep the gradebook in PostgreSQL. DIR remembers the address, but no password.",
-    )
+    @database
     @functools.wraps(command)
     def opened(folder: Path, database: str | None, **options: Any) -> None:
         from grader.course.course import open_course

@@ -24,19 +24,19 @@ unconfined = click.option(
 )
 
 
-def _with_markers(command: Callable[..., None]) -> Callable[..., None]:
+def with_markers(command: Callable[..., None]) -> Callable[..., None]:
     @jobs
     @click.option("--scheduler", metavar="ADDRESS", help="Mark on this Dask cluster.")
     @unconfined
     @functools.wraps(command)
     def run(
-        course: "Course", jobs: int | None, scheduler: str | None, unconfined: bool, **options: Any
+        *given: Any, jobs: int | None, scheduler: str | None, unconfined: bool, **options: Any
     ) -> None:
         from grader.course import workers
         from grader.course.marking import Markers
 
         with workers.cluster(scheduler) if scheduler else nullcontext(workers.local(jobs)) as crew:
-            command(course, Markers(crew, unconfined, progress), **options)
+            command(*given, markers=Markers(crew, unconfined, progress), **options)
 
     return run
 
@@ -48,7 +48,7 @@ def _with_markers(command: Callable[..., None]) -> Callable[..., None]:
     "--roster", metavar="CSV", type=EXISTING_FILE, help="Canvas's gradebook, or Moodle's worksheet."
 )
 @click.option("--submitted", metavar="TIME", help="When new work came in, where no LMS says.")
-@_with_markers
+@with_markers
 def mark_class(
     course: "Course",
     markers: "Markers",
@@ -123,7 +123,7 @@ def write_out(course: "Course", workers: "Workers") -> None:
 @click.command()
 @on_course
 @click.option("--dry-run", is_flag=True, help="Say whose marks would change, and change none.")
-@_with_markers
+@with_markers
 def regrade(course: "Course", markers: "Markers", dry_run: bool) -> None:
     """Mark the stored work again, after `grade generate` has taken in a changed spec."""
     from grader.course import regrading

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 import grader
-from grader.cli.common import FOLDER, quoted, say
+from grader.cli.common import FOLDER, counted, quoted, say
 from grader.cli.summary import summary
 
 
@@ -37,14 +37,17 @@ def start(
 @click.argument("folder", type=FOLDER)
 @click.option("--json", "as_json", is_flag=True, help="Print the result as JSON, and nothing else.")
 @click.option("--pack", is_flag=True, help="Also write submission.zip, the one file to hand in.")
-def submit(folder: Path, as_json: bool, pack: bool) -> None:
+@click.option("--to", "link", metavar="LINK", help="Hand it in, by your private link.")
+def submit(folder: Path, as_json: bool, pack: bool, link: str | None) -> None:
     """Mark the answers in FOLDER, and write feedback.html there."""
     from grader.assignment.folder import FEEDBACK, PACKED
     from grader.assignment.submission import packed
 
-    result = grader.submit(folder)
     if pack:
         (folder / PACKED).write_bytes(packed(folder))
+    if link is not None:
+        return _hand_in(packed(folder), link, as_json)
+    result = grader.submit(folder)
     if as_json:
         click.echo(result.to_json())
     else:
@@ -52,6 +55,25 @@ def submit(folder: Path, as_json: bool, pack: bool) -> None:
         say(*_next_steps(folder), *[f"Hand in:  {folder / PACKED}"] * pack)
     if any(part.status == "error" for part in result.parts):
         sys.exit(1)
+
+
+def _hand_in(packed: bytes, link: str, as_json: bool) -> None:
+    from grader.assignment.pool import encode
+    from grader.assignment.receipt import hand_in
+
+    receipt = hand_in(packed, link)
+    if as_json:
+        return click.echo(encode(receipt).decode())
+    late = f", {counted(receipt.days_late, 'day')} late" * bool(receipt.days_late)
+    left = "" if receipt.attempts_left is None else f", with {receipt.attempts_left} left"
+    say(
+        f"Handed in: {receipt.title}, for {receipt.student}",
+        f"Time:      {receipt.local_time}{late}",
+        f"Attempt:   {receipt.attempt}{left}",
+        f"Receipt:   {receipt.code}",
+        f"{receipt.outcome or 'It is being marked.'}",
+        "For the feedback, open your link in a browser.",
+    )
 
 
 def _next_steps(folder: Path) -> list[str]:

@@ -28,19 +28,26 @@ class Course:
         with self.book.locked() as book:
             yield replace(self, book=book)
 
+    def student(self, id: str, name: str = "") -> Student:
+        """As the roster has them, if it does."""
+        return self.key.student(id) or Student(id, name)
+
     def histories(self) -> list[History]:
-        """The roster's students, and then whoever else has handed in work."""
+        """The roster's students, and then whoever else has handed in work or come from an LMS."""
         students = {normal(student.id): student for student in self.key.students}
         attempts, decisions = (
             defaultdict[str, list[Attempt]](list),
             defaultdict[str, list[Decision]](list),
         )
         for attempt in self.book.attempts():
-            student = self.key.student(attempt.student) or Student(attempt.student, attempt.name)
+            student = self.student(attempt.student, attempt.name)
             students.setdefault(normal(student.id), student)
             attempts[normal(student.id)].append(attempt)
+        for cell in self.book.cells():
+            student = self.student(cell.student, cell.name)
+            students.setdefault(normal(student.id), student)
         for decision in self.book.decisions():
-            student = self.key.student(decision.student) or Student(decision.student)
+            student = self.student(decision.student)
             decisions[normal(student.id)].append(decision)
         return [
             History(self.key, student, in_order(attempts.get(id, ())), decisions.get(id, ()))
@@ -53,7 +60,7 @@ class Course:
 
     def named(self, text: str) -> History:
         """By any identifier, or by a name that only one student has."""
-        every, wanted = self.histories(), self.key.student(text) or Student(text)
+        every, wanted = self.histories(), self.student(text)
         found = [each for each in every if normal(each.student.id) == normal(wanted.id)]
         found = found or [
             each for each in every if text and normal(each.student.name) == normal(text)

@@ -49,6 +49,7 @@ def _attempt(standing: Standing, counts: bool) -> str:
     facts = [
         f"{verb} {_time(attempt.submitted or attempt.received, standing)}",
         f"from {attempt.origin}",
+        f"receipt {attempt.receipt}",
         f"{days} day{'s' * (days > 1)} late" if (days := standing.days_late) else "",
         standing.status if standing.score is None else f"{points(standing.score)} points",
         "counts" if counts and standing.score is not None else "",

@@ -22,14 +22,20 @@ from sqlalchemy import (
 
 from grader.assignment.submission import Marking
 from grader.course.database import writing
-from grader.course.records import Attempt, Decision, Returned
-from grader.course.tables import attempts, decisions, markings, returned, uploads
+from grader.course.records import Attempt, Cell, Decision, Returned
+from grader.course.tables import attempts, cells, decisions, markings, returned, uploads
 
 T = TypeVar("T")
 
 _BATCH_SECONDS, _BATCH_BYTES = 0.5, 16 * 2**20
 _MARKING = select(markings.c.record).where(markings.c.attempt == bindparam("id"))
 _FILES = select(uploads.c.files).where(uploads.c.attempt == bindparam("id"))
+_DUE = (
+    update(cells)
+    .where(cells.c.assignment == bindparam("of"))
+    .values(due=0, changes=cells.c.changes + 1)
+)
+_DUE_OF = _DUE.where(cells.c.student.in_(bindparam("ids", expanding=True)))
 
 
 @dataclass(frozen=True)
@@ -49,17 +55,20 @@ class Gradebook:
 
     def attempts(self, *students: str) -> list[Attempt]:
         """Everyone's, if no student is named."""
-        rows = self._rows(self._of(attempts, students))
-        return [structs.replace(_decoded(row.record, Attempt), id=row.id) for row in rows]
+        rows = self.rows(self._of(attempts, students))
+        return [structs.replace(decoded(row.record, Attempt), id=row.id) for row in rows]
 
     def decisions(self, *students: str) -> list[Decision]:
-        return [_decoded(row.record, Decision) for row in self._rows(self._of(decisions, students))]
+        return [decoded(row.record, Decision) for row in self.rows(self._of(decisions, students))]
+
+    def cells(self) -> list[Cell]:
+        return [decoded(row.record, Cell) for row in self.rows(self._of(cells, ()))]
 
     def files(self, attempt: Attempt) -> bytes:
-        return bytes(self._rows(_FILES, id=attempt.id)[0].files)
+        return bytes(self.rows(_FILES, id=attempt.id)[0].files)
 
     def marking(self, attempt: Attempt) -> Marking:
-        marking: Marking = _decoded(self._rows(_MARKING, id=attempt.id)[0].record, Marking)
+        marking: Marking = decoded(self.rows(_MARKING, id=attempt.id)[0].record, Marking)
         return marking
 
     def marked(self, *students: str) -> dict[int, tuple[str, str]]:
@@ -68,14 +77,14 @@ class Gradebook:
         query = (
             self._of(attempts, students).with_only_columns(*columns).join_from(attempts, markings)
         )
-        return {row.attempt: (row.variant, row.basis) for row in self._rows(query)}
+        return {row.attempt: (row.variant, row.basis) for row in self.rows(query)}
 
     def returned(self, student: str) -> Returned | None:
-        rows = self._rows(select(returned.c.record).where(*self._whose(returned, student)))
-        return _decoded(rows[0].record, Returned) if rows else None
+        rows = self.rows(select(returned.c.record).where(*self._whose(returned, student)))
+        return decoded(rows[0].record, Returned) if rows else None
 
     def add(self, attempt: Attempt, files: bytes) -> Attempt:
-        with self._writing() as connection:
+        with self.writing() as connection:
             added = insert(attempts).returning(attempts.c.id)
             id = connection.execute(added, self._row(attempt.student, attempt)).scalar_one()
             connection.execute(insert(uploads), {"attempt": id, "files": files})
@@ -83,30 +92,37 @@ class Gradebook:
 
     def amend(self, attempt: Attempt) -> None:
         """For what is learnt of it later, such as its time."""
-        with self._writing() as connection:
+        with self.writing() as connection:
             changed = update(attempts).where(attempts.c.id == attempt.id)
-            connection.execute(changed, {"record": _encoded(attempt)})
+            connection.execute(changed, {"record": encoded(attempt)})
 
     def decide(self, made: Iterable[Decision]) -> None:
-        with self._writing() as connection:
+        with self.writing() as connection:
             for decision in made:
                 connection.execute(insert(decisions), self._row(decision.student, decision))
+                connection.execute(_DUE_OF, {"of": self.assignment, "ids": [decision.student]})
+
+    def touch(self, *students: str) -> None:
+        """Their marks may have changed, so their cells in an LMS are due. Everyone's, if none."""
+        with self.writing() as connection:
+            whose = {"of": self.assignment, **({"ids": students} if students else {})}
+            connection.execute(_DUE_OF if students else _DUE, whose)
 
     def keep_marking(self, attempt: Attempt, variant: str, basis: str, marking: Marking) -> None:
         row = {"attempt": attempt.id, "variant": variant, "basis": basis}
-        with self._writing() as connection:
+        with self.writing() as connection:
             connection.execute(delete(markings).where(markings.c.attempt == attempt.id))
-            connection.execute(insert(markings), {**row, "record": _encoded(marking)})
+            connection.execute(insert(markings), {**row, "record": encoded(marking)})
 
     def keep_returned(self, student: str, marks: Returned) -> None:
-        with self._writing() as connection:
+        with self.writing() as connection:
             connection.execute(delete(returned).where(*self._whose(returned, student)))
             connection.execute(insert(returned), self._row(student, marks))
 
     def forget_simulated(self) -> int:
         """The only attempts that are ever removed."""
         ids = [attempt.id for attempt in self.attempts() if attempt.is_simulated]
-        with self._writing() as connection:
+        with self.writing() as connection:
             for id in ids:
                 for column in (markings.c.attempt, uploads.c.attempt, attempts.c.id):
                     connection.execute(delete(column.table).where(column == id))
@@ -120,16 +136,16 @@ class Gradebook:
         return table.c.assignment == self.assignment, table.c.student == student
 
     def _row(self, student: str, record: object) -> dict[str, str]:
-        return {"assignment": self.assignment, "student": student, "record": _encoded(record)}
+        return {"assignment": self.assignment, "student": student, "record": encoded(record)}
 
-    def _rows(self, query: Executable, **values: object) -> list[Row[Any]]:
+    def rows(self, query: Executable, **values: object) -> list[Row[Any]]:
         if self.transaction:
             return [*self.transaction.execute(query, values)]
         with self.engine.connect() as connection:
             return [*connection.execute(query, values)]
 
     @contextmanager
-    def _writing(self) -> Iterator[Connection]:
+    def writing(self) -> Iterator[Connection]:
         with self.locked() as book:
             assert book.transaction
             yield book.transaction
@@ -148,9 +164,9 @@ def in_batches(items: Iterable[T], size: Callable[[T], int] = lambda item: 0) ->
         yield batch
 
 
-def _encoded(record: object) -> str:
+def encoded(record: object) -> str:
     return msgspec.json.encode(record).decode()
 
 
-def _decoded(text: str, type: Any) -> Any:
+def decoded(text: str, type: Any) -> Any:
     return msgspec.json.decode(text, type=type)

@@ -27,16 +27,18 @@ class History:
             return attempt.stamp if release.against == "stamped" and is_known else self.own_variant
         if not attempt.stamp or (not self.key.students and not is_known):
             return self.own_variant
-        is_theirs = not self.key.students or attempt.stamp in self._entitled(attempt)
-        return attempt.stamp if is_theirs else None
+        mates = (mate.variant for id in attempt.team if (mate := self.key.student(id)))
+        return attempt.stamp if self.may_answer(attempt.stamp) or attempt.stamp in mates else None
 
-    def _entitled(self, attempt: Attempt) -> Iterator[str]:
+    def may_answer(self, variant: str) -> bool:
+        return not self.key.students or variant in self._entitled()
+
+    def _entitled(self) -> Iterator[str]:
         yield self.own_variant
         if not self.student.variant:
             yield from self.key.spares  # under which id they started is not known
         elif self.student.joined_late:
             yield from (spare_for(each, self.key.spares) for each in self.student.identifiers)
-        yield from (mate.variant for id in attempt.team if (mate := self.key.student(id)))
 
     def _release(self, attempt: Attempt) -> Release | None:
         made = (d for d in reversed(self.decisions) if isinstance(d, Release))

@@ -52,6 +52,7 @@ def take_in(
                     added = book.add(replace(attempt, submitted=attempt.submitted or when), files)
                     intake.new += 1
                     intake.untimed += added.submitted is None
+            book.touch(*(id for student, _, _ in batch for id in student.identifiers))
     return intake
 
 

@@ -63,6 +63,10 @@ class Key(Struct, dict=True, kw_only=True):
         """Any one variant, for the ids, points and file names that all of them share."""
         return self.variant(next(iter(self.graded.variants)))
 
+    @property
+    def out_of(self) -> float:
+        return round(sum(part.points for q in self.outline.questions for part in q.parts), 9)
+
     def basis(self, id: str) -> str:
         """Changes whenever the marks of this variant might."""
         return digest(bytes(self.graded.variants[id]))

@@ -8,7 +8,7 @@ from importlib.metadata import version
 import msgspec
 
 from grader.assignment.submission import Marking, marking_of
-from grader.assignment.uploads import unpacked, unzipped
+from grader.assignment.uploads import unpacked, unzipped, zipped
 from grader.assignment.variant import Variant
 from grader.assignment.work import work_in
 from grader.course.course import Course
@@ -20,6 +20,8 @@ from grader.course.workers import Workers
 from grader.errors import InputError
 from grader.sandbox.files import Files
 from grader.worksheet.marking import faulty
+
+_FEW = 100  # students, whom a query can name one by one
 
 
 @dataclass(frozen=True)
@@ -53,8 +55,11 @@ def every_attempt(histories: Iterable[History]) -> list[Due]:
 
 def left_to_mark(course: Course, histories: Iterable[History]) -> list[Due]:
     """Those on which the grader failed are tried again."""
-    done = {(id, variant) for id, (variant, basis) in course.book.marked().items() if basis}
-    return [due for due in every_attempt(histories) if (due.attempt.id, due.variant) not in done]
+    every = every_attempt(histories)
+    students = {due.attempt.student for due in every}
+    marked = course.book.marked(*students if len(students) < _FEW else ()) if every else {}
+    done = {(id, variant) for id, (variant, basis) in marked.items() if basis}
+    return [due for due in every if (due.attempt.id, due.variant) not in done]
 
 
 def markings(
@@ -66,6 +71,14 @@ def markings(
         yield due, marking_in(result, course.key.outline)
 
 
+def marking_alone(variant: Variant, files: Files, markers: Markers) -> Marking:
+    """Of work that is in no gradebook."""
+    attempt = Attempt(student="", digest="", received=0, origin="")
+    task = _Task(_release(), variant, attempt, zipped(files), markers.may_be_unconfined)
+    [(_, result)] = markers.workers.map(mark_task, [(None, msgspec.msgpack.encode(task))])
+    return marking_in(result, variant)
+
+
 def keep(course: Course, made: Iterable[tuple[Due, Marking]]) -> None:
     for batch in in_batches(made):
         with course.book.locked() as book:
@@ -73,6 +86,7 @@ def keep(course: Course, made: Iterable[tuple[Due, Marking]]) -> None:
                 has_failed = any(mark.part.status == "error" for mark in marking.marks)
                 basis = "" if has_failed else course.key.basis(due.variant)
                 book.keep_marking(due.attempt, due.variant, basis, marking)
+                book.touch(*course.student(due.attempt.student).identifiers)
 
 
 def task_for(course: Course, due: Due, may_be_unconfined: bool) -> bytes:
@@ -89,6 +103,13 @@ def mark_task(data: bytes) -> bytes:
         return msgspec.json.encode(marking)
     except (TypeError, UnicodeError) as fault:
         return msgspec.json.encode(_failed(task.variant, fault))
+
+
+def warm_up(nothing: bytes) -> bytes:
+    """Has a new worker load what marking needs, before anyone waits for it."""
+    import sympy  # noqa: F401
+
+    return nothing
 
 
 def marking_in(result: bytes | None, outline: Variant) -> Marking:

@@ -26,6 +26,10 @@ class Attempt(Struct, frozen=True, kw_only=True, omit_defaults=True):
     fault: str = ""  # why it was refused
     warnings: tuple[str, ...] = ()
 
+    @property
+    def receipt(self) -> str:
+        return self.digest[:8]
+
 
 class _Decision(Struct, frozen=True, kw_only=True, tag_field="kind", tag=str.lower):
     """Never changed or removed: a later one takes its place."""
@@ -63,6 +67,35 @@ class Returned(Struct, frozen=True):
     page: str  # a digest of all that the feedback page shows
     score: float | None
     parts: dict[str, float | None]
+
+
+class Sent(Struct, frozen=True):
+    """A score, as an LMS is told it."""
+
+    score: float
+    out_of: float
+    submitted: float | None
+    comment: str
+
+
+class Cell(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """Ties an account in an LMS to a student, and to their place in its gradebook."""
+
+    student: str
+    name: str = ""
+    issuer: str
+    client_id: str
+    user_id: str
+    column: str = ""  # the address of a line item; none, where the link carries no grade
+    sent: Sent | None = None  # the last score that the LMS took
+    posted: float = 0  # when one was last offered to it
+    failures: int = 0  # since then
+    error: str = ""
+    is_released: bool = False  # by staff, before the student could see the marks
+
+    @property
+    def account(self) -> str:
+        return f"{self.issuer} {self.user_id}"
 
 
 def at(seconds: float) -> datetime:

@@ -33,15 +33,14 @@ def page(course: Course, tally: Tally) -> Iterator[str]:
 
 def facts(course: Course, tally: Tally, link: Callable[[Student], str]) -> dict[str, object]:
     key, listed = course.key, course.folder / UNMATCHED
-    out_of = sum(part.points for question in key.outline.questions for part in question.parts)
     wanted = {match.variant for _, match in tally.matches}
     return {
         "title": key.title,
         "tally": tally,
-        "out_of": out_of,
+        "out_of": key.out_of,
         "mean": np.mean(tally.scores or 0),
         "quartiles": np.quantile(tally.scores or 0, [0.25, 0.5, 0.75]),
-        "bins": histogram(tally.scores, out_of),
+        "bins": histogram(tally.scores, key.out_of),
         "owners": {id: [s.id for s in key.students if s.variant == id] for id in wanted},
         "unmatched": listed.read_text("utf-8").splitlines() if listed.exists() else [],
         "stale": course.stale(),

@@ -60,6 +60,12 @@ def write_out(course: Course, workers: Workers, progress: Progress) -> Tally:
     return tally
 
 
+def note_returned(course: Course, student: Student) -> None:
+    """For marks that the site shows, of which no page is written."""
+    standing = course.standing(course.history(student))
+    course.book.keep_returned(student.id, _returned(standing, b""))
+
+
 def feedback_page(standing: Standing) -> bytes:
     return _page(encode(_told(standing)))
 

@@ -1,6 +1,16 @@
 """The gradebook's tables as they now are. `migrations/` says how they came to be so."""
 
-from sqlalchemy import Column, ForeignKey, Index, Integer, LargeBinary, MetaData, Table, Text
+from sqlalchemy import (
+    Column,
+    Double,
+    ForeignKey,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+)
 
 REVISION = "1"
 VERSION_TABLE = "mlp_grader_version"
@@ -31,6 +41,27 @@ decisions = Table(
     Column("student", Text, nullable=False),
     Column("record", Text, nullable=False),
     Index("decisions_by_student", "assignment", "student"),
+)
+drafts = Table(
+    "drafts",
+    metadata,
+    Column("assignment", Text, primary_key=True),
+    Column("student", Text, primary_key=True),
+    Column("name", Text, primary_key=True),
+    Column("content", LargeBinary, nullable=False),
+)
+cells = Table(
+    "cells",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("assignment", Text, nullable=False),
+    Column("student", Text, nullable=False),
+    Column("account", Text, nullable=False),
+    Column("record", Text, nullable=False),
+    Column("due", Double),
+    Column("changes", Integer, nullable=False),
+    Index("cells_by_student", "assignment", "student"),
+    Index("cells_by_account", "assignment", "account"),
 )
 
 # These two follow from the key and the tables above.

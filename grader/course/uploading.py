@@ -67,8 +67,11 @@ def attempt_of(upload: Upload, key: Key) -> tuple[Attempt, Files]:
         attempt = replace(attempt, fault=str(fault))
     except Exception as fault:  # whatever one upload does, the others are still taken
         attempt = replace(attempt, fault=f"The upload cannot be opened ({type(fault).__name__}).")
-    pieces = (piece for name in sorted(files) for piece in (name, digest(files[name])))
-    return replace(attempt, digest=digest(*pieces, "" if files else attempt.fault)), files
+    return replace(attempt, digest=digest_of(files) if files else digest(attempt.fault)), files
+
+
+def digest_of(files: Files) -> str:
+    return digest(*(piece for name in sorted(files) for piece in (name, digest(files[name]))))
 
 
 def _read(attempt: Attempt, files: Files, key: Key) -> Attempt:

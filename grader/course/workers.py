@@ -6,8 +6,15 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, Executor, Future, ProcessPoolExecutor, wait
-from contextlib import AbstractContextManager, contextmanager
+from concurrent.futures import (
+    FIRST_COMPLETED,
+    BrokenExecutor,
+    Executor,
+    Future,
+    ProcessPoolExecutor,
+    wait,
+)
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypeVar
@@ -18,13 +25,15 @@ T = TypeVar("T")
 Job = Callable[[bytes], bytes]
 
 _AHEAD, _BYTES_AHEAD = 3, 40 * 2**20  # tasks for each worker, and their size in all
-_ONE_AT_A_TIME = threading.Lock()
+# mpmath keeps its precision in a global, which threads would change under each other.
+ONE_AT_A_TIME = threading.RLock()
 
 
 @dataclass(frozen=True)
 class Workers:
     count: int
     executor: Callable[[], AbstractContextManager[Executor]]
+    single: Callable[[], Executor]  # for one task at a time, in another process
 
     def map(self, job: Job, tasks: Iterable[tuple[T, bytes]]) -> Iterator[tuple[T, bytes | None]]:
         """Each task's label with its result, as they finish. None, if it kills its worker."""
@@ -37,6 +46,15 @@ class Workers:
             # One task may have taken the others with it. Alone, only that one fails.
             for task in lost:
                 yield next(iter([*self._until_a_loss(job, iter([task]), [])]), (task[0], None))
+
+    @contextmanager
+    def one_that_lasts(self) -> Iterator["Workers"]:
+        """A single worker, which stays loaded from one call of `map` to the next."""
+        lasting = _Lasting(self.single)
+        try:
+            yield Workers(1, lambda: nullcontext(lasting), self.single)
+        finally:
+            lasting.shutdown()
 
     def _until_a_loss(
         self, job: Job, tasks: Iterator[tuple[T, bytes]], lost: list[tuple[T, bytes]]
@@ -69,8 +87,7 @@ def _is_death(fault: BaseException | None) -> bool:
 
 
 def _alone(job: Job, task: bytes) -> bytes:
-    # mpmath keeps its precision in a global, which threads would change under each other.
-    with _ONE_AT_A_TIME:
+    with ONE_AT_A_TIME:
         return job(task)
 
 
@@ -81,10 +98,27 @@ class _Here(Executor):
         return future
 
 
+class _Lasting(Executor):
+    """Replaces its executor, if a task has killed that."""
+
+    def __init__(self, make: Callable[[], Executor]) -> None:
+        self._make, self._executor = make, make()
+
+    def submit(self, fn: Callable[..., T], /, *args: Any, **kwargs: Any) -> Future[T]:
+        try:
+            return self._executor.submit(fn, *args, **kwargs)
+        except BrokenExecutor:
+            self._executor = self._make()
+            return self._executor.submit(fn, *args, **kwargs)
+
+    def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
+        self._executor.shutdown(wait)
+
+
 def local(jobs: int | None = None) -> Workers:
     cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
     count = jobs or cores
-    return Workers(1, _Here) if count == 1 else Workers(count, partial(processes, count))
+    return Workers(count, _Here if count == 1 else partial(processes, count), partial(processes, 1))
 
 
 def processes(count: int) -> Executor:
@@ -119,4 +153,5 @@ def cluster(address: str) -> Iterator[Workers]:
     with client:
         if not (count := len(client.nthreads())):
             raise InputError(f"The scheduler at {address} has no workers.")
-        yield Workers(count, partial(client.get_executor, pure=False))
+        executor = partial(client.get_executor, pure=False)
+        yield Workers(count, executor, executor)

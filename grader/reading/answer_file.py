@@ -103,11 +103,15 @@ def _strays(answers: Mapping[str, Sequence[Typed]], part_ids: Sequence[str]) -> 
                 )
 
 
+def without_comment(line: str) -> str:
+    return line.partition("#")[0].strip()
+
+
 def _entries(text: str, part_ids: Sequence[str]) -> Iterator[tuple[str, Typed]]:
     ids = _Ids(part_ids)
     entries: list[tuple[str, int, bool, list[str]]] = []
     for number, whole_line in enumerate(re.split(r"\r\n|[\r\n\u2028]", text), 1):
-        line = whole_line.partition("#")[0].strip()
+        line = without_comment(whole_line)
         if not line or _RULE_OR_HEADING.fullmatch(line):
             continue
         match = _LABELLED.match(line := ids.with_dot(line))

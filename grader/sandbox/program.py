@@ -62,6 +62,11 @@ def is_confined(layers: Sequence[str]) -> bool:
     return "seccomp" in layers and ("landlock" in layers or "user" in layers)
 
 
+def check_confinement(packages: tuple[str, ...] = ()) -> None:
+    if not is_confined(launcher_for(packages).layers):
+        raise InputError("This machine cannot confine code, so other people's was not run.")
+
+
 class Program:
     """One process serves every question, until one of them ends it."""
 
@@ -106,8 +111,8 @@ class Program:
             return self._child
         self.stop()
         launcher = launcher_for(needs.packages)
-        if not (is_confined(launcher.layers) or self._may_be_unconfined):
-            raise InputError("This machine cannot confine code, so other people's was not run.")
+        if not self._may_be_unconfined:
+            check_confinement(needs.packages)
         self._lay_out(launcher, needs)
         self.layers, self._needs = launcher.layers, needs
         self._child = launcher.child(needs.megabytes)

@@ -85,7 +85,7 @@ class Marker:
         judged = {name: Judgement(self.sheet.rounded(name), "correct", 1) for name in self.given}
         marks = []
         for asked in parts:
-            typed = _typed(asked, answers)
+            typed = typed_for(asked, answers)
             try:
                 mark = self._mark(asked, typed, judged)
             except InputError:
@@ -191,7 +191,7 @@ def faulty(asked: Asked, fault: Exception) -> Mark:
     return Mark(Part(asked.id, "error", None, asked.points, None, None, message))
 
 
-def _typed(asked: Asked, answers: Mapping[str, Sequence[Typed]]) -> Sequence[Typed]:
+def typed_for(asked: Asked, answers: Mapping[str, Sequence[Typed]]) -> Sequence[Typed]:
     """The lines of an answer that takes several make one text."""
     own = answers.get(asked.id, ())
     lines = [

@@ -1,7 +1,7 @@
-"""Attempts, decisions and markings."""
+"""Attempts, decisions, markings, drafts and cells in an LMS."""
 
 from alembic import op
-from sqlalchemy import Column, ForeignKey, Integer, LargeBinary, Text
+from sqlalchemy import Column, Double, ForeignKey, Integer, LargeBinary, Text
 
 revision, down_revision = "1", None
 
@@ -30,3 +30,17 @@ def upgrade() -> None:
         Column("student", Text, primary_key=True),
         Column("record", Text, nullable=False),
     )
+    op.create_table(
+        "drafts",
+        *(Column(name, Text, primary_key=True) for name in ("assignment", "student", "name")),
+        Column("content", LargeBinary, nullable=False),
+    )
+    op.create_table(
+        "cells",
+        Column("id", Integer, primary_key=True),
+        *(Column(n, Text, nullable=False) for n in ("assignment", "student", "account", "record")),
+        Column("due", Double),
+        Column("changes", Integer, nullable=False),
+    )
+    for column in ("student", "account"):
+        op.create_index(f"cells_by_{column}", "cells", ["assignment", column])

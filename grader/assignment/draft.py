@@ -1,0 +1,79 @@
+"""Work in a browser that is yet to be handed in."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import PurePosixPath
+
+from grader.assignment import pages
+from grader.assignment.form import FORM, FORMAT, Form, answers_in
+from grader.assignment.handout import starter_code
+from grader.assignment.variant import Question, Variant
+from grader.sandbox.files import Files
+from grader.worksheet.marking import Asked, Mark, Marker
+
+ANSWER, FILE, STAMP = "answer:", "file:", "variant"
+
+Changes = Mapping[str, bytes | None]  # none removes a piece
+
+
+@dataclass(frozen=True)
+class Slot:
+    """A file that the questions ask for."""
+
+    name: str
+    question: str  # the last one that it answers
+    starter: str | None  # none, unless it is code
+
+    @property
+    def names(self) -> list[str]:
+        """Those under which it may be stored. Code may come as a notebook, or zipped."""
+        others = (".ipynb", ".zip") if self.starter is not None else ()
+        return [self.name, *(str(PurePosixPath(self.name).with_suffix(each)) for each in others)]
+
+
+def slots_of(variant: Variant) -> list[Slot]:
+    starters = starter_code([pages.shown(q) for q in variant.questions if q.is_code])
+    found = {}
+    for question in variant.questions:
+        if question.is_code:
+            name = str(PurePosixPath(question.file).with_suffix(".py"))
+            found[name] = Slot(name, question.id, starters.get(name, ""))
+        elif question.file:
+            found[question.file] = Slot(question.file, question.id, None)
+    return [*found.values()]
+
+
+@dataclass(frozen=True)
+class Draft:
+    """Each piece is saved by itself, so that one tab does not undo another's typing."""
+
+    pieces: Mapping[str, bytes] = field(default_factory=dict)
+
+    @property
+    def stamp(self) -> str:
+        return self.pieces.get(STAMP, b"").decode()
+
+    @property
+    def answers(self) -> dict[str, str]:
+        return {id: text.decode() for id, text in self._under(ANSWER).items()}
+
+    @property
+    def files(self) -> dict[str, bytes]:
+        return self._under(FILE)
+
+    def _under(self, prefix: str) -> dict[str, bytes]:
+        named = self.pieces.items()
+        return {name.removeprefix(prefix): each for name, each in named if name.startswith(prefix)}
+
+    def changed(self, changes: Changes) -> "Draft":
+        merged = {**self.pieces, **changes}
+        return Draft({name: each for name, each in merged.items() if each is not None})
+
+    def submission(self, variant: Variant) -> Files:
+        return {**self.files, FORM: Form(FORMAT, variant.id, self.answers).to_json()}
+
+    def reading(self, variant: Variant, question: Question, part: Asked) -> Mark:
+        """How the answer to this part is read, which tells nothing of whether it is right."""
+        sheet = pages.shown(question).sheet
+        marker = Marker(sheet, question.credit, question.given, only_reads=True)
+        return marker.marks([part], answers_in(self.answers, variant).answers)[0]

@@ -1,0 +1,144 @@
+"""The commands that serve a site, and let people into it."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from grader.cli.common import FOLDER, database, quoted, say
+from grader.cli.marking import with_markers
+from grader.errors import InputError
+
+if TYPE_CHECKING:
+    from grader.course.marking import Markers
+    from grader.web.site import Site
+
+
+class _Address(click.types.StringParamType):
+    name = "url"
+
+    def convert(self, value: str, param: Any, ctx: Any) -> str:
+        match = re.fullmatch(
+            r"(?ai)(https?://(?:[\w.-]+|\[[\da-f:]+\])(?::\d+)?)([\w/.~%:-]*)", value.strip()
+        )
+        if not match:
+            self.fail(f"{value} is not an address such as https://grader.example.edu", param, ctx)
+        return match[1].lower() + match[2].rstrip("/")
+
+
+@contextmanager
+def _needing_the_extra() -> Iterator[None]:
+    try:
+        yield
+    except ImportError:
+        raise InputError(
+            "This needs the site's libraries: pip install 'mlp-grader[web]'."
+        ) from None
+
+
+@click.command()
+@click.argument("source", metavar="DIR", type=click.Path(path_type=Path))
+@click.option("--port", type=click.IntRange(0, 65535), metavar="N", default=8000, show_default=True)
+@click.option(
+    "--host", metavar="ADDRESS", default="127.0.0.1", show_default=True, help="Where to listen."
+)
+@click.option("--url", type=_Address(), help="The site's public address, behind a proxy.")
+@click.option("--proxy", metavar="ADDRESS", help="The proxy's own address. [default: 127.0.0.1]")
+@database
+@with_markers
+def serve(source: Path, markers: "Markers", database: str | None, **address: Any) -> None:
+    """Let students answer in the browser, and staff decide there.
+
+    DIR is an assignment's folder, or a folder of them. A spec, or a name in the bank, gives
+    endless practice.
+    """
+    with _needing_the_extra():
+        from grader.web import server
+
+    server.serve(source, server.Address(**address), markers, database, _announce)
+
+
+def _announce(url: str, site: "Site | None") -> None:
+    from grader.course.deciding import user
+    from grader.web.passes import LINKS
+
+    say(f"Serving {'at' if site else 'practice at'} {url}/ until you press Ctrl+C.")
+    for each in site.every() if site else ():
+        key, folder = each.course().key, each.folder
+        links = folder / LINKS if key.students else f"grade link {quoted(folder)} STUDENT"
+        say("", key.title, f"  Students' links:  {links}")
+        say(f"  Yours, as staff:  {each.passes.link(key, 'staff', user())}")
+
+
+@click.command()
+@click.argument("folder", metavar="DIR", type=FOLDER)
+@click.argument("who")
+@click.option("--staff", is_flag=True, help="WHO is the name of a member of staff.")
+@click.option("--renew", is_flag=True, help="End the old link, and its visits.")
+def link(folder: Path, who: str, staff: bool, renew: bool) -> None:
+    """Print the private link of WHO, a student or a member of staff."""
+    from grader.assignment.pool import normal
+    from grader.course.course import open_course
+
+    with _needing_the_extra():
+        from grader.web.passes import Role, open_passes, save_passes
+
+    if not (who := who.strip()) or not who.isprintable():
+        raise InputError("WHO is a student's id, or with --staff a name.")
+    with open_course(folder) as course:
+        is_listed = course.key.students or any(
+            normal(each.student.id) == normal(who) for each in course.histories()
+        )
+        id = who if staff else course.named(who).student.id if is_listed else normal(who)
+    passes = open_passes(folder)
+    role: Role = "staff" if staff else "student"
+    if renew:
+        save_passes(passes := passes.renewing(role, id), course.key, folder)
+    say(passes.link(course.key, role, id))
+
+
+@click.command()
+@click.argument(
+    "folder", metavar="DIR", type=click.Path(exists=True, file_okay=False, path_type=Path)
+)
+@click.argument(
+    "lms", metavar="LMS", type=click.Choice(["canvas", "moodle", "other"], case_sensitive=False)
+)
+@click.option("--url", type=_Address(), help="The site's public address.")
+@click.option("--lms-url", type=_Address(), multiple=True, help="Where students open the LMS.")
+@click.option("--client-id", metavar="ID")
+@click.option("--deployment-id", metavar="ID", multiple=True)
+@click.option(
+    "--course", metavar="ID", multiple=True, help="Those that may launch. [default: the first]"
+)
+@click.option(
+    "--issuer", metavar="URL", help="This and the next three are known for Canvas and Moodle."
+)
+@click.option("--auth-url", type=_Address())
+@click.option("--token-url", type=_Address())
+@click.option("--keys-url", type=_Address())
+@click.option("--audience", metavar="URL", help="Of token requests. [default: the token URL]")
+def register(folder: Path, url: str | None, **given: Any) -> None:
+    """Connect the site in DIR to an LMS by LTI 1.3: canvas, moodle or other.
+
+    It prints what the administrator must enter. Run it again with the ids that they give you.
+    """
+    from msgspec.structs import replace
+
+    with _needing_the_extra():
+        from grader.lms.lti import registering
+        from grader.lms.lti.tool import load_tool, new_tool, save_tool
+
+    if not (tool := load_tool(folder)) and not url:
+        raise InputError("Give --url, the address at which the LMS will reach this site.")
+    tool = replace(tool, url=url or tool.url) if tool else new_tool(str(url))
+    details = registering.Details(**given)
+    if details.client_id:
+        tool = registering.registered(tool, details)
+    elif details.deployment_id or details.course:
+        raise InputError("Say which platform that is for, with --client-id.")
+    save_tool(tool, folder)
+    say(registering.instructions(tool, details, quoted(folder)).rstrip())

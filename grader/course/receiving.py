@@ -1,0 +1,63 @@
+"""Take work that a student hands in directly, within the assignment's attempts and deadline."""
+
+import io
+from functools import partial
+from typing import get_args
+
+from msgspec.structs import replace
+
+from grader.assignment.uploads import Entry, zipped
+from grader.course.course import Course
+from grader.course.history import History
+from grader.course.key import Key, Student
+from grader.course.records import Attempt, at
+from grader.course.uploading import Upload, attempt_of
+from grader.errors import InputError
+from grader.sandbox.files import Files
+from grader.worksheet.marking import Level
+
+MOST_ATTEMPTS = 200
+EMPTY = "There are no answers in this, so it was not handed in."
+
+
+def why_closed(history: History, now: float) -> str:
+    """Nothing, while this student may hand in."""
+    policy, extension = history.key.policy, history.extension
+    if policy.is_closed(at(now), extension):
+        return "This assignment has closed."
+    if history.attempts_left == 0:
+        return "You have used all your attempts."
+    if history.counting and _tells_more_later(history.key) and policy.is_over(at(now), extension):
+        return "The deadline has passed and the fuller feedback is out, so your work is final."
+    if len(history.attempts) >= MOST_ATTEMPTS:
+        return f"{MOST_ATTEMPTS} attempts are the most that are stored for one student."
+    return ""
+
+
+def _tells_more_later(key: Key) -> bool:
+    rank, later = get_args(Level).index, key.policy.feedback_after_due or "format"
+    return any(rank(question.feedback) < rank(later) for question in key.outline.questions)
+
+
+def receive(course: Course, student: Student, files: Files, origin: str, now: float) -> Attempt:
+    """The attempt is on disk when this returns. What is refused uses up no attempt."""
+    entries = [Entry(name, len(each), partial(io.BytesIO, each)) for name, each in files.items()]
+    upload = Upload(origin, (student.id,), lambda: entries, student.name, submitted=now)
+    attempt, files = attempt_of(upload, course.key)
+    if attempt.fault or attempt.is_empty:
+        raise InputError(attempt.fault or EMPTY)
+    packed = zipped(files)
+    with course.locked() as locked:
+        history = locked.history(student)
+        if history.attempts and (latest := history.attempts[-1]).digest == attempt.digest:
+            return latest  # a second click, or a retry after the reply was lost
+        if reason := why_closed(history, now):
+            raise InputError(f"{reason} Nothing was handed in.")
+        if attempt.stamp not in ("", history.variant_of(attempt)):
+            raise InputError(
+                f"These answers are for variant {attempt.stamp}, and yours is "
+                f"{history.own_variant}. Nothing was handed in."
+            )
+        # Requests may overtake each other, and an attempt's number is on its receipt.
+        time = max([now, *(a.submitted or 0 for a in history.attempts if a.origin == origin)])
+        return locked.book.add(replace(attempt, submitted=time), packed)

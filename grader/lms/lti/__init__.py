@@ -1,0 +1,1 @@
+"""LTI 1.3: launches from an LMS, and scores back to it."""

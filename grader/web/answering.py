@@ -1,0 +1,154 @@
+"""The pages on which a student answers."""
+
+import time
+from collections.abc import Iterator
+
+from flask import abort, current_app, g, make_response, redirect, request, url_for
+from werkzeug import Response
+
+from grader.assignment import pages
+from grader.assignment.draft import ANSWER, Draft, slots_of
+from grader.assignment.form import answers_in
+from grader.assignment.handout import handout_files
+from grader.assignment.uploads import zipped
+from grader.assignment.variant import Question, Variant
+from grader.course.workers import ONE_AT_A_TIME
+from grader.errors import InputError
+from grader.web import fields, guards, visits
+from grader.web.desk import Desk
+from grader.web.graded import GradedDesk
+from grader.web.replies import download, page
+from grader.worksheet.marking import Asked, Mark, typed_for
+
+routes = visits.under_a_place("answering")
+
+_REFRESH_SECONDS = 3
+_OTHER_VARIANT = (
+    "Your questions have been changed since this page was opened. Your answers are kept: check "
+    "them against these numbers, and hand them in again."
+)
+
+
+def _desk() -> Desk:
+    if not (practice := current_app.extensions.get("practice")):
+        now = time.time()
+        return GradedDesk(visits.served(), visits.admitted("student"), now)
+    guards.count(guards.REQUESTS, g.place)
+    g.token = g.place  # which nobody else can guess
+    guards.check_form(g.token)
+    desk: Desk = practice.desk(g.place)
+    return desk
+
+
+@routes.get("/")
+def questions() -> str:
+    return _questions(_desk())
+
+
+@routes.post("/")
+def answer() -> Response | tuple[str, int]:
+    """What was typed is saved first, so that no refusal loses it."""
+    desk = _desk()
+    with ONE_AT_A_TIME:
+        typed = fields.typed_changes(request.form, desk.variant)
+    desk.keep(typed)
+    try:
+        with ONE_AT_A_TIME:
+            files = fields.file_changes(request.form, request.files, desk.variant)
+        desk.keep(files)
+        if request.form.get("action") != "submit":
+            return redirect(url_for(".questions", _anchor=request.form.get("action")), 303)
+        if request.form.get("variant") != desk.variant.id:
+            raise InputError(_OTHER_VARIANT)
+        guards.count(guards.HAND_INS, g.place, g.token)
+        number = desk.hand_in(desk.draft().submission(desk.variant), "the browser")
+    except InputError as refusal:
+        return _questions(desk, str(refusal)), 422
+    return redirect(url_for(".receipt", number=number), 303)
+
+
+@routes.post("/draft")
+def draft() -> dict[str, str]:
+    """Saves the fields that were sent, and says how each of their parts is now read."""
+    desk = _desk()
+    with ONE_AT_A_TIME:
+        changes = fields.typed_changes(request.form, desk.variant)
+    desk.keep(changes)
+    saved, remarks = desk.draft(), pages.macros("web/parts.html").reading
+    with ONE_AT_A_TIME:
+        return {
+            part.id: str(remarks(saved.reading(desk.variant, question, part), question))
+            for question, part in _typed_parts(desk.variant)
+            if any(ANSWER + id in changes for id in (part.id, *part.line_ids))
+        }
+
+
+@routes.get("/receipts/<int:number>")
+def receipt(number: int) -> Response:
+    if (given := _desk().receipt(number)).outcome:
+        return redirect(url_for(".questions"), 303)
+    reply = make_response(page("web/receipt.html", receipt=given))
+    reply.headers["Refresh"] = str(_REFRESH_SECONDS)
+    return reply
+
+
+@routes.get("/attempts/<int:number>")
+def attempt(number: int) -> str:
+    variant, marking, result = _desk().told(number)
+    with ONE_AT_A_TIME:
+        marked = pages.with_marks(variant, marking.marks)
+    return page("web/attempt.html", variant=variant, questions=marked, result=result, number=number)
+
+
+@routes.get("/files/<path:name>")
+def file(name: str) -> Response:
+    """Their own upload, or a data file that comes with the questions."""
+    desk = _desk()
+    known = {name: data for q in desk.variant.questions for name, data in q.data.items()}
+    known |= desk.draft().files
+    return download(name.rpartition("/")[2], known[name]) if name in known else abort(404)
+
+
+@routes.get("/handout.zip")
+def handout() -> Response:
+    desk = _desk()
+    with ONE_AT_A_TIME:
+        variant = desk.handout() if desk.has_handout else abort(404)
+        return download(f"{variant.source}-handout.zip", zipped(handout_files(variant)))
+
+
+def _questions(desk: Desk, refusal: str = "") -> str:
+    draft = desk.draft()
+    status = desk.status(draft)
+    variant, marking, result = status.told or (desk.variant, None, None)
+    marks = marking.marks if marking else ()
+    with ONE_AT_A_TIME:
+        return page(
+            "web/questions.html",
+            who=desk.who,
+            has_handout=desk.has_handout,
+            variant=variant,
+            questions=pages.with_marks(variant, marks),
+            result=result,
+            status=status,
+            draft=draft,
+            readings=_readings(draft, variant, {mark.part.id: mark for mark in marks}),
+            slots=slots_of(variant),
+            refusal=refusal,
+            megabytes=guards.MEGABYTES,
+        )
+
+
+def _typed_parts(variant: Variant) -> Iterator[tuple[Question, Asked]]:
+    typed = (q for q in variant.questions if not q.is_code and q.kind != "manual")
+    return ((question, part) for question in typed for part in question.parts)
+
+
+def _readings(draft: Draft, variant: Variant, marks: dict[str, Mark]) -> dict[str, Mark]:
+    """Of the answers that have been typed or changed since they were marked."""
+    answers, found = answers_in(draft.answers, variant).answers, {}
+    for question, part in _typed_parts(variant):
+        text = "\n".join(each.text for each in typed_for(part, answers))
+        if text and (part.id not in marks or marks[part.id].typed != text):
+            found[part.id] = draft.reading(variant, question, part)
+    return found

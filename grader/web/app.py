@@ -1,0 +1,121 @@
+"""The Flask application, for a site or for practice."""
+
+import logging
+from functools import cache
+from urllib.parse import urlsplit
+
+from flask import Flask, Response, g, jsonify, make_response, redirect, request, url_for
+from limits.storage import MemoryStorage
+from limits.strategies import FixedWindowRateLimiter
+from werkzeug.exceptions import BadRequest, HTTPException, InternalServerError
+from werkzeug.wrappers import Response as AnyResponse
+
+from grader.assignment import pages
+from grader.assignment.draft import ANSWER, FILE
+from grader.errors import InputError
+from grader.web import answering, entrance, guards, lti, staff
+from grader.web.handshake import Handshakes
+from grader.web.practice import Practice, new_round
+from grader.web.replies import page
+from grader.web.site import Site
+
+LOOPBACK = ("127.0.0.1", "localhost", "[::1]")
+
+_TOO_LARGE = (
+    f"That is too large, and none of it was kept. A request may hold {guards.MEGABYTES} MB, and "
+    f"one field {guards.TEXT_BYTES // 2**20} MB. Go back, and leave out the largest file."
+)
+_OUR_FAULT = "The site failed, through no fault of yours. Try again, and tell your instructor."
+
+
+def application(content: Site | Practice, url: str | None) -> Flask:
+    """With a `url`, only its host and this machine's own names are answered."""
+    app = Flask(__name__, static_folder=None)
+    app.config.update(
+        MAX_CONTENT_LENGTH=guards.MEGABYTES * 2**20,
+        MAX_FORM_MEMORY_SIZE=guards.TEXT_BYTES,
+        MAX_FORM_PARTS=guards.FIELDS,
+        TRUSTED_HOSTS=[urlsplit(url).netloc, *LOOPBACK] if url else None,
+    )
+    app.extensions["limiter"] = FixedWindowRateLimiter(MemoryStorage())
+    app.register_blueprint(answering.routes)
+    if isinstance(content, Practice):
+        app.extensions["practice"] = content
+        app.get("/", endpoint="home")(_fresh_variant)
+    else:
+        app.extensions |= {"site": content, "handshakes": Handshakes()}
+        app.get("/", endpoint="home")(_welcome)
+        for module in (entrance, staff, lti):
+            app.register_blueprint(module.routes)
+    app.get("/static/<any('site.css', 'site.js'):name>", endpoint="static")(_static)
+    app.register_error_handler(Exception, _refusal)
+
+    @app.after_request
+    def secured(response: Response) -> Response:
+        tool = content.tool() if isinstance(content, Site) else None
+        frames = [origin for each in (tool.platforms if tool else ()) for origin in each.origins]
+        return guards.secured(response, frames, g.get("forms", ()))
+
+    return app
+
+
+def _fresh_variant() -> AnyResponse:
+    return redirect(url_for("answering.questions", place=new_round()), 303)
+
+
+def _welcome() -> str:
+    words = "Open your assignment from your course, or by the private link that you were sent."
+    return page("web/notice.html", title="mlp-grader", words=words)
+
+
+def _static(name: str) -> AnyResponse:
+    reply = Response(_asset(name), mimetype="text/css" if name == "site.css" else "text/javascript")
+    reply.add_etag()
+    reply.headers["Cache-Control"] = "no-cache"
+    return reply.make_conditional(request)
+
+
+@cache
+def _asset(name: str) -> str:
+    return pages.rendered(f"web/{name}")
+
+
+def _refusal(fault: Exception) -> AnyResponse:
+    if isinstance(fault, InputError):
+        fault = BadRequest(str(fault))
+    elif not isinstance(fault, HTTPException):
+        logging.getLogger("grader").error("%s failed:", request.endpoint, exc_info=fault)
+        fault = InternalServerError(_OUR_FAULT)
+    words = _TOO_LARGE if fault.code == 413 else fault.description
+    if not request.url_rule and fault.code == 400:  # an unknown host, for which no link can be made
+        return Response(f"{words} Serve the site with --url.", 400, mimetype="text/plain")
+    if request.accept_mimetypes.best == "application/json":
+        reply = jsonify(error=words)
+    else:
+        title, unsaved = (
+            fault.name.capitalize(),
+            _unsaved() if fault.code in (403, 429, 500) else "",
+        )
+        reply = make_response(page("web/notice.html", title=title, words=words, unsaved=unsaved))
+    reply.status_code = fault.code or 500
+    reply.headers.update(
+        {name: value for name, value in fault.get_headers() if name != "Content-Type"}
+    )
+    return reply
+
+
+def _unsaved() -> str:
+    """What was typed goes back to its author, who may have no other copy."""
+    if (
+        request.endpoint != "answering.answer"
+        or request.headers.get("Sec-Fetch-Site") == "cross-site"
+    ):
+        return ""
+    try:
+        typed = [(name, text) for name, text in request.form.items() if text.strip()]
+    except HTTPException:
+        return ""
+    lines = [
+        f"{name.removeprefix(ANSWER)} = {text}" for name, text in typed if name.startswith(ANSWER)
+    ]
+    return "\n".join([*lines, *(f"\n{text}" for name, text in typed if name.startswith(FILE))])

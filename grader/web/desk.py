@@ -1,0 +1,64 @@
+"""Where a student works: on an assignment, or at practice. The pages are the same for both."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from grader.assignment.draft import Changes, Draft
+from grader.assignment.receipt import Receipt
+from grader.assignment.submission import Marking
+from grader.assignment.variant import Variant
+from grader.result import Result
+from grader.sandbox.files import Files
+
+PATIENCE = 3  # seconds for which a request waits for marks
+
+Told = tuple[Variant, Marking, Result]
+
+
+@dataclass(frozen=True)
+class Earlier:
+    receipt: Receipt
+    counts: bool
+
+
+@dataclass(frozen=True)
+class Status:
+    """What a student is told beside their questions."""
+
+    told: Told | None = None  # of the latest attempt
+    is_waiting: bool = False  # for its marks
+    is_changed: bool = False  # whether the draft differs from it
+    attempts: Sequence[Earlier] = ()
+    terms: Sequence[str] = ()
+    closed: str = ""  # why nothing more can be handed in
+
+
+class Desk(ABC):
+    who = ""  # nobody, at practice
+    has_handout = False
+    variant: Variant
+
+    @abstractmethod
+    def draft(self) -> Draft: ...
+
+    @abstractmethod
+    def keep(self, changes: Changes) -> None: ...
+
+    @abstractmethod
+    def hand_in(self, files: Files, origin: str) -> int:
+        """Gives the attempt's number. Raises `InputError` if the work is refused."""
+
+    @abstractmethod
+    def status(self, draft: Draft) -> Status: ...
+
+    @abstractmethod
+    def receipt(self, number: int) -> Receipt:
+        """It waits a little for the marks."""
+
+    @abstractmethod
+    def told(self, number: int) -> Told: ...
+
+    def handout(self) -> Variant:
+        """The variant as it may be taken away, where it may."""
+        return self.variant

@@ -1,0 +1,138 @@
+"""A student's desk at an assignment: the gradebook keeps their draft and their attempts."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from flask import abort
+
+from grader.assignment.draft import STAMP, Changes, Draft
+from grader.assignment.publishing import published
+from grader.assignment.receipt import FORMAT, Receipt
+from grader.assignment.variant import Variant
+from grader.course import drafts, receiving
+from grader.course.history import History
+from grader.course.records import Attempt, at
+from grader.course.standing import Standing, standing_on
+from grader.course.uploading import digest_of
+from grader.result import points
+from grader.sandbox.files import Files
+from grader.web.desk import PATIENCE, Desk, Earlier, Status, Told
+from grader.web.passes import Visitor
+from grader.web.site import Served
+
+
+class GradedDesk(Desk):
+    def __init__(self, served: Served, visitor: Visitor, now: float) -> None:
+        self._served, self._course, self._now = served, served.course(), now
+        self._student = student = self._course.student(visitor.id, visitor.name)
+        self._key, self.who = self._course.key, student.name or student.id
+        self.has_handout = not self._key.is_exam
+
+    @cached_property
+    def _history(self) -> History:
+        return self._course.history(self._student)
+
+    @cached_property
+    def variant(self) -> Variant:  # type: ignore[override]
+        """Whoever began on a spare keeps it, though a roster has since given them another."""
+        begun = self._draft.stamp
+        is_theirs = begun in self._key.graded.variants and self._history.may_answer(begun)
+        return self._key.variant(begun if is_theirs else self._history.own_variant)
+
+    @cached_property
+    def _draft(self) -> Draft:
+        return drafts.draft_of(self._course.book, self._student)
+
+    def draft(self) -> Draft:
+        return self._draft
+
+    def keep(self, changes: Changes) -> None:
+        every = {**changes, STAMP: self.variant.id.encode()}
+        if new := {
+            name: each for name, each in every.items() if each != self._draft.pieces.get(name)
+        }:
+            drafts.keep_draft(self._course.book, self._student, new)
+            self._draft = self._draft.changed(new)
+
+    def hand_in(self, files: Files, origin: str) -> int:
+        attempt = receiving.receive(self._course, self._student, files, origin, self._now)
+        self._history = self._course.history(self._student)
+        self._served.mark([self._history])
+        return [each.id for each in self._history.attempts].index(attempt.id) + 1
+
+    def receipt(self, number: int) -> Receipt:
+        attempt = self._attempt(number)
+        for event in self._served.mark([self._history])[-1:] if self._served.queue.is_short else ():
+            event.wait(PATIENCE)
+        return self._receipt(number, self._on(attempt))
+
+    def told(self, number: int) -> Told:
+        return self._on(self._attempt(number)).told(at(self._now))
+
+    def status(self, draft: Draft) -> Status:
+        history, counted = self._history, self._course.standing(self._history)
+        every = [counted if a == counted.attempt else self._on(a) for a in history.attempts]
+        latest = every[-1] if every else counted  # staff may have marked work that was on paper
+        is_shown = not latest.hindrance and latest.variant_id == self.variant.id
+        # Where the marks are hidden, which attempt is the best would give them away.
+        tells_which = (
+            self._key.policy.counts == "last" or not counted.told(at(self._now))[2].unchecked
+        )
+        handed_in = latest.attempt.digest if latest.attempt else ""
+        return Status(
+            told=latest.told(at(self._now)) if is_shown else None,
+            is_waiting=latest.hindrance == "unmarked",
+            is_changed=bool(draft.answers or draft.files)
+            and digest_of(draft.submission(self.variant)) != handed_in,
+            attempts=[
+                Earlier(
+                    self._receipt(n, each), tells_which and each is counted and not each.hindrance
+                )
+                for n, each in enumerate(every, 1)
+            ],
+            terms=[*self._terms()],
+            closed=receiving.why_closed(history, self._now),
+        )
+
+    def handout(self) -> Variant:
+        return published(self.variant, self._key.name, self._key.policy.self_check == "full")
+
+    def _attempt(self, number: int) -> Attempt:
+        attempts = self._history.attempts
+        return attempts[number - 1] if 0 < number <= len(attempts) else abort(404)
+
+    def _on(self, attempt: Attempt) -> Standing:
+        return standing_on(self._history, attempt, self._course.marking_of(self._history))
+
+    def _receipt(self, number: int, standing: Standing) -> Receipt:
+        attempt, result = standing.attempt, standing.told(at(self._now))[2]
+        assert attempt
+        outcome = standing.marking.warnings[0] if standing.hindrance else result.headline
+        return Receipt(
+            format=FORMAT,
+            title=self._key.title,
+            student=self._student.id,
+            attempt=number,
+            code=attempt.receipt,
+            submitted=at(attempt.submitted or attempt.received),
+            local_time=self._key.policy.in_words(at(attempt.submitted or attempt.received)),
+            days_late=standing.days_late,
+            attempts_left=self._history.attempts_left,
+            outcome="" if standing.hindrance == "unmarked" else outcome,
+        )
+
+    def _terms(self) -> Iterator[str]:
+        policy, extension = self._key.policy, self._history.extension
+        deadline, end = policy.deadline(extension), policy.end(extension)
+        if deadline:
+            yield f"Due {policy.in_words(deadline)}{', by your extension' * bool(extension)}."
+        if deadline and at(self._now) > deadline:
+            yield "The deadline has passed."
+        if policy.late_penalty:
+            yield f"Each day late costs {points(policy.late_penalty * 100)}% of the points earned."
+        if policy.closes and end and end != deadline:
+            yield f"Closes {policy.in_words(end)}."
+        if policy.attempts:
+            yield f"Attempts left: {self._history.attempts_left} of {policy.attempts}."
+        if policy.attempts != 1:
+            yield f"Your {policy.counts} attempt counts."

@@ -1,0 +1,113 @@
+"""Private links, and the visits that they and launches begin. Both are signed, and not stored."""
+
+import hashlib
+import hmac
+import secrets
+from collections.abc import Iterator
+from itertools import chain
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+from itsdangerous import BadData, URLSafeSerializer, URLSafeTimedSerializer
+from msgspec import Struct, field
+from msgspec.structs import replace
+
+from grader.assignment.pool import encode
+from grader.assignment.stored import load_stored, write_whole
+from grader.course.key import Key
+from grader.course.sheets import csv_lines, marked_as_utf8
+
+PASSES, LINKS = "passes.json", "links.csv"
+FORMAT = 1
+VISIT_HOURS = 24
+USUAL_URL = "http://127.0.0.1:8000"
+
+Role = Literal["student", "staff"]
+
+
+class Visitor(Struct, frozen=True, array_like=True):
+    role: Role
+    id: str
+    serial: int = 0  # how often their link had been renewed
+    name: str = ""  # as an LMS gives it
+
+
+class Passes(Struct, frozen=True):
+    """Of one assignment, so that no link opens another."""
+
+    format: int
+    secret: str
+    url: str  # of the site, as it was last served
+    renewed: dict[str, int] = field(default_factory=dict)
+
+    def visitor(self, role: Role, id: str, name: str = "") -> Visitor:
+        return Visitor(role, id, self.renewed.get(f"{role} {id}", 0), name)
+
+    def renewing(self, role: Role, id: str) -> "Passes":
+        serial = self.visitor(role, id).serial + 1
+        return replace(self, renewed={**self.renewed, f"{role} {id}": serial})
+
+    def link(self, key: Key, role: Role, id: str) -> str:
+        token = self._links.dumps([role, id, self.visitor(role, id).serial])
+        return f"{self.url}/a/{key.id}/link/{token}"
+
+    def visit(self, visitor: Visitor) -> str:
+        return self._visits.dumps(msgspec.to_builtins(visitor))
+
+    def by_link(self, token: str) -> Visitor | None:
+        try:
+            return self._if_current(self._links.loads(token))
+        except BadData:
+            return None
+
+    def by_visit(self, token: str) -> Visitor | None:
+        try:
+            return self._if_current(self._visits.loads(token, max_age=VISIT_HOURS * 3600))
+        except BadData:
+            return None
+
+    def form_token(self, visitor: Visitor) -> str:
+        """It outlasts a visit, so a page that was left open still works after a new launch."""
+        whose = encode(["form", visitor.role, visitor.id, visitor.serial])
+        return hmac.new(self.secret.encode(), whose, "sha256").hexdigest()
+
+    def sheet(self, key: Key) -> Iterator[str]:
+        rows = (
+            (s.id, s.name, _address(s.identifiers), self.link(key, "student", s.id))
+            for s in key.students
+        )
+        return marked_as_utf8(csv_lines(chain([("student", "name", "email", "link")], rows)))
+
+    def _if_current(self, signed: object) -> Visitor | None:
+        found = msgspec.convert(signed, Visitor)
+        return found if found == self.visitor(found.role, found.id, found.name) else None
+
+    @property
+    def _links(self) -> URLSafeSerializer:
+        return URLSafeSerializer(self.secret, "link", signer_kwargs=_SHA_256)
+
+    @property
+    def _visits(self) -> URLSafeTimedSerializer:
+        return URLSafeTimedSerializer(self.secret, "visit", signer_kwargs=_SHA_256)
+
+
+_SHA_256 = {"digest_method": hashlib.sha256, "key_derivation": "hmac"}
+
+
+def _address(identifiers: tuple[str, ...]) -> str:
+    return next((each for each in identifiers if "@" in each), "")
+
+
+def open_passes(folder: Path) -> Passes:
+    """Makes them, the first time."""
+    if not (path := folder / PASSES).exists():
+        write_whole(path, encode(Passes(FORMAT, secrets.token_hex(32), USUAL_URL)), is_private=True)
+    advice = "Restore it from a backup, or delete it and hand out new links."
+    return load_stored(path.read_bytes(), Passes, FORMAT, str(path), advice)
+
+
+def save_passes(passes: Passes, key: Key, folder: Path) -> None:
+    write_whole(folder / PASSES, encode(passes), is_private=True)
+    if key.students:
+        write_whole(folder / LINKS, passes.sheet(key), is_private=True)

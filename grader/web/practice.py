@@ -1,0 +1,121 @@
+"""Endless practice on a spec. Nothing is written to disk, and nobody signs in."""
+
+import re
+import secrets
+import threading
+import time
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+
+from cachetools import LRUCache
+from flask import abort
+
+from grader.assignment.draft import Changes, Draft
+from grader.assignment.drawing import draw_variant
+from grader.assignment.receipt import FORMAT, Receipt
+from grader.assignment.spec import Spec
+from grader.assignment.submission import Marking
+from grader.assignment.uploads import unpacked
+from grader.assignment.variant import Variant
+from grader.assignment.work import work_in
+from grader.course.marking import Markers, marking_alone
+from grader.course.marking_queue import MarkingQueue
+from grader.course.receiving import EMPTY
+from grader.course.records import at
+from grader.course.uploading import digest_of
+from grader.course.workers import ONE_AT_A_TIME
+from grader.errors import InputError
+from grader.sandbox.files import Files
+from grader.web import guards
+from grader.web.desk import PATIENCE, Desk, Status, Told
+
+_MEMORY, _LEAST = 200 * 2**20, 50_000  # bytes for all rounds, and for one
+
+
+@dataclass(frozen=True)
+class _Check:
+    digest: str
+    done: threading.Event
+    marking: list[Marking]  # empty until it is done
+
+
+@dataclass(frozen=True)
+class _Round:
+    draft: Draft = field(default_factory=Draft)
+    check: _Check | None = None
+
+
+class Practice:
+    """The id of a round is the seed of its variant, so its address outlasts a restart."""
+
+    def __init__(self, spec: Spec, queue: MarkingQueue) -> None:
+        self.queue, self.lock = queue, threading.Lock()
+        self.rounds = LRUCache[str, _Round](_MEMORY, _size)
+
+        @lru_cache(maxsize=1024)
+        def variant(id: str) -> Variant:
+            guards.count(guards.PRACTICE)
+            with ONE_AT_A_TIME:
+                return draw_variant(spec, "", int(id, 16))
+
+        self.variant = variant
+
+    def desk(self, id: str) -> Desk:
+        return _PracticeDesk(self, id) if re.fullmatch(r"[0-9a-f]{32}", id) else abort(404)
+
+
+def new_round() -> str:
+    return secrets.token_hex(16)
+
+
+def _size(round: _Round) -> int:
+    return _LEAST + sum(map(len, round.draft.pieces.values()))
+
+
+class _PracticeDesk(Desk):
+    def __init__(self, practice: Practice, id: str) -> None:
+        self._practice, self._id, self.variant = practice, id, practice.variant(id)
+
+    @property
+    def _round(self) -> _Round:
+        with self._practice.lock:
+            return self._practice.rounds.get(self._id) or _Round()
+
+    def draft(self) -> Draft:
+        return self._round.draft
+
+    def keep(self, changes: Changes, check: _Check | None = None) -> None:
+        with self._practice.lock:
+            old = self._practice.rounds.get(self._id) or _Round()
+            new = replace(old, draft=old.draft.changed(changes), check=check or old.check)
+            self._practice.rounds[self._id] = new
+
+    def hand_in(self, files: Files, origin: str) -> int:
+        guards.count(guards.PRACTICE)
+        if work_in(unpacked(files), self.variant).is_empty:
+            raise InputError(EMPTY)
+        if (check := self._round.check) and not check.marking:
+            raise InputError("Your last answers are still being marked. Try again in a moment.")
+        made: list[Marking] = []
+
+        def job(markers: Markers) -> None:
+            made.append(marking_alone(self.variant, files, markers))
+
+        self.keep({}, _Check(digest_of(files), self._practice.queue.add(self._id, job), made))
+        return 1
+
+    def receipt(self, number: int) -> Receipt:
+        check = self._round.check or abort(404)
+        outcome = self.told(number)[2].headline if check.done.wait(PATIENCE) else ""
+        return Receipt(FORMAT, self.variant.title, "", 1, "", at(time.time()), "", 0, None, outcome)
+
+    def told(self, number: int) -> Told:
+        check = self._round.check
+        marking = check.marking[0].told(self.variant) if check and check.marking else abort(404)
+        return self.variant, marking, marking.result(self.variant)
+
+    def status(self, draft: Draft) -> Status:
+        if not (check := self._round.check):
+            return Status()
+        is_changed = digest_of(draft.submission(self.variant)) != check.digest
+        return Status(self.told(1) if check.marking else None, not check.marking, is_changed)

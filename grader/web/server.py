@@ -1,0 +1,133 @@
+"""Run the site on Waitress."""
+
+import logging
+import signal
+import socket
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from flask import Flask
+from waitress.server import create_server
+
+from grader.assignment import bank
+from grader.assignment.drawing import draw_variant
+from grader.assignment.spec import Spec, load_spec
+from grader.assignment.variant import Variant
+from grader.course.marking import Markers
+from grader.course.marking_queue import MarkingQueue
+from grader.errors import InputError
+from grader.lms.lti.tool import load_tool
+from grader.web import guards
+from grader.web.app import LOOPBACK, application
+from grader.web.practice import Practice
+from grader.web.site import Site, assignment_folders
+
+_THREADS, _CONNECTIONS = 16, 900
+_IDLE_SECONDS = 30
+
+
+@dataclass(frozen=True)
+class Address:
+    host: str
+    port: int
+    url: str | None  # as browsers know it, behind a proxy
+    proxy: str | None
+
+
+def serve(
+    source: Path,
+    address: Address,
+    markers: Markers,
+    database: str | None,
+    announce: Callable[[str, Site | None], None],
+) -> None:
+    """Until it is interrupted. What is unmarked or unsent then is taken up at the next start."""
+    tool = load_tool(source) if source.is_dir() else None
+    public = address.url or (tool.url if tool else None)
+    if tool and public != tool.url:
+        raise InputError(f"The LMS knows this site as {tool.url}. `grade register --url` moves it.")
+    with _listening(address) as listener:
+        is_local = address.host in (*LOOPBACK, "::1")
+        host = socket.gethostname() if address.host in ("0.0.0.0", "::") else address.host
+        url = public or f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
+        with opened(source, url, markers, database) as content:
+            app = application(content, url if public or is_local else None)
+            announce(url, content if isinstance(content, Site) else None)
+            _run(app, listener, url, (address.proxy or "127.0.0.1") if public else None)
+
+
+@contextmanager
+def opened(
+    source: Path, url: str, markers: Markers, database: str | None
+) -> Iterator[Site | Practice]:
+    spec = None if source.is_dir() and assignment_folders(source) else _spec_at(source)
+    with ExitStack() as stack:
+        queue = MarkingQueue(markers.workers, markers.may_be_unconfined)
+        stack.callback(queue.close)
+        if spec:
+            _check_confinement([draw_variant(spec, "", 0)], markers)
+            yield Practice(spec, queue)
+        else:
+            site = stack.enter_context(closing(Site(source, url, database, queue)))
+            _check_confinement([each.course().key.outline for each in site.every()], markers)
+            yield site
+
+
+def _spec_at(source: Path) -> Spec:
+    try:
+        path = bank.locate(source)
+    except InputError:
+        if not source.is_dir():
+            raise
+        raise InputError(
+            f"{source} holds no assignment. Name a folder that `grade generate` wrote, a folder "
+            "of such folders, a spec, or a name in the bank."
+        ) from None
+    return load_spec(path)
+
+
+def _check_confinement(variants: list[Variant], markers: Markers) -> None:
+    """Better now than when the first work arrives."""
+    if any(variant.has_code for variant in variants) and not markers.may_be_unconfined:
+        from grader.sandbox.program import check_confinement
+
+        check_confinement()
+
+
+def _listening(address: Address) -> socket.socket:
+    family = socket.AF_INET6 if ":" in address.host else socket.AF_INET
+    try:
+        return socket.create_server((address.host, address.port), family=family, backlog=2048)
+    except OSError as error:
+        reason = str(error.strerror).partition(" (")[0]
+        raise InputError(
+            f"Cannot listen on {address.host}, port {address.port}: {reason}. Try another --port."
+        ) from None
+
+
+def _run(app: Flask, listener: socket.socket, url: str, proxy: str | None) -> None:
+    logging.basicConfig(format="%(asctime)s %(message)s")
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a queue is normal at a deadline
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    forwarding = (
+        {"trusted_proxy": proxy, "trusted_proxy_headers": "x-forwarded-for"} if proxy else {}
+    )
+    server = create_server(
+        app,
+        sockets=[listener],
+        threads=_THREADS,
+        connection_limit=_CONNECTIONS,
+        channel_timeout=_IDLE_SECONDS,
+        asyncore_use_poll=sys.platform != "win32",
+        # Somewhat more is read, so that the refusal is a page and not a broken connection.
+        max_request_body_size=4 * guards.MEGABYTES * 2**20,
+        url_scheme=urlsplit(url).scheme,
+        url_prefix=urlsplit(url).path,
+        ident="mlp-grader",
+        **forwarding,
+    )
+    server.run()

@@ -1,0 +1,141 @@
+"""The assignments that a site serves. They follow their folders, so no change needs a restart."""
+
+import logging
+import threading
+from collections.abc import Callable, Iterable
+from contextlib import ExitStack
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Generic, TypeVar
+
+import msgspec
+
+from grader.course.course import Course, open_course
+from grader.course.history import History
+from grader.course.key import KEY, load_key
+from grader.course.marking import left_to_mark
+from grader.course.marking_queue import MarkingQueue, mark_and_keep
+from grader.errors import InputError
+from grader.lms.lti.passback import Courier
+from grader.lms.lti.tool import TOOL, Tool, load_tool
+from grader.web.passes import PASSES, Passes, open_passes, save_passes
+
+T = TypeVar("T")
+
+_ROUND_SECONDS = 1.0
+
+
+def assignment_folders(folder: Path) -> list[Path]:
+    """The folder itself, or else those directly inside it."""
+    keys = [folder / KEY] if (folder / KEY).exists() else sorted(folder.glob(f"*/{KEY}"))
+    return [key.parent for key in keys]
+
+
+class _Followed(Generic[T]):
+    """What a file holds, read again whenever it has been replaced."""
+
+    def __init__(self, path: Path, read: Callable[[], T]) -> None:
+        self._path, self._read, self._lock = path, read, threading.Lock()
+        self._seen, self._value = self._stamp(), read()
+
+    def __call__(self) -> T:
+        with self._lock:
+            if (stamp := self._stamp()) != self._seen:
+                self._seen, self._value = stamp, self._read()
+            return self._value
+
+    def _stamp(self) -> tuple[int, int] | None:
+        status = self._path.stat() if self._path.exists() else None
+        return status and (status.st_mtime_ns, status.st_ino)
+
+
+class Served:
+    """One assignment."""
+
+    def __init__(self, course: Course, url: str, queue: MarkingQueue) -> None:
+        self.id, self.folder, self.queue, self._url = course.key.id, course.folder, queue, url
+        self._queued: dict[tuple[int, str], threading.Event] = {}
+        self._lock, self._settled = threading.Lock(), object()
+        folder = course.folder
+        self.course = _Followed(folder / KEY, lambda: replace(course, key=load_key(folder)))
+        self._passes = _Followed(folder / PASSES, partial(open_passes, folder))
+
+    @property
+    def passes(self) -> Passes:
+        return msgspec.structs.replace(self._passes(), url=self._url)
+
+    def settle(self) -> None:
+        """At the start, and after each change of the key: take up whatever was left undone."""
+        if (course := self.course()) is not self._settled:
+            save_passes(self.passes, course.key, self.folder)
+            self.mark(course.histories(), marks_failures_again=True)
+            course.book.touch()
+            self._settled = course
+
+    def mark(
+        self, histories: Iterable[History], marks_failures_again: bool = False
+    ) -> list[threading.Event]:
+        """Queues what is not marked or queued yet. Each event is set once its marks are stored."""
+        events = []
+        for history in histories:
+            for due in left_to_mark(self.course(), [history]):
+                with self._lock:
+                    name = due.attempt.id, due.variant
+                    if name not in self._queued or (
+                        marks_failures_again and self._queued[name].is_set()
+                    ):
+                        job = partial(mark_and_keep, self.course(), history.student, due)
+                        self._queued[name] = self.queue.add(history.student.id, job)
+                    events.append(self._queued[name])
+        return events
+
+
+class Site:
+    def __init__(self, folder: Path, url: str, database: str | None, queue: MarkingQueue) -> None:
+        self.folder, self.url, self._database, self._queue = folder, url, database, queue
+        self.tool: Callable[[], Tool | None] = _Followed(folder / TOOL, partial(load_tool, folder))
+        self._served: dict[Path, Served] = {}
+        self._opened, self._lock, self._closing = ExitStack(), threading.Lock(), threading.Event()
+        for each in assignment_folders(folder):
+            self._open(each).settle()
+        self._rounds = threading.Thread(target=self._make_rounds, daemon=True)
+        self._rounds.start()
+
+    def every(self) -> list[Served]:
+        return [each for each in [*self._served.values()] if (each.folder / KEY).exists()]
+
+    def find(self, id: str) -> Served | None:
+        return next((each for each in self.every() if each.id == id), None)
+
+    def close(self) -> None:
+        self._closing.set()
+        self._rounds.join(_ROUND_SECONDS)
+        self._opened.close()
+
+    def _open(self, folder: Path) -> Served:
+        known = self._served.get(folder)
+        if known and known.course().key.id == known.id:
+            return known
+        course = self._opened.enter_context(open_course(folder, self._database))
+        if twin := self.find(course.key.id):
+            raise InputError(
+                f"{folder} is a copy of {twin.folder}. Move one of them out of {self.folder}."
+            )
+        self._served[folder] = Served(course, self.url, self._queue)
+        return self._served[folder]
+
+    def _make_rounds(self) -> None:
+        courier, faults = Courier(), dict[Path, str]()
+        while not self._closing.wait(_ROUND_SECONDS):
+            for folder in assignment_folders(self.folder):
+                try:
+                    (served := self._open(folder)).settle()
+                    if tool := self.tool():
+                        courier.deliver(served.course(), tool)
+                    faults.pop(folder, None)
+                except Exception as fault:  # the next round tries again
+                    if faults.get(folder) != str(fault):
+                        trace = None if isinstance(fault, InputError) else fault
+                        logging.getLogger("grader").error("%s: %s", folder, fault, exc_info=trace)
+                    faults[folder] = str(fault)

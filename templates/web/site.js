@@ -1,0 +1,67 @@
+// Saves each answer as it is typed, and shows how it is read. The page works without this.
+const form = document.getElementById("work");
+const state = document.getElementById("state");
+const unsaved = new Set();
+const PAUSE = 450, RETRY = 5000; // milliseconds
+let timer, isSaving = false;
+
+function tell(words, hasFailed = false) {
+  if (state.textContent !== words) state.textContent = words;
+  state.classList.toggle("failed", hasFailed);
+}
+
+function saveIn(delay) {
+  clearTimeout(timer);
+  timer = setTimeout(save, delay);
+}
+
+function bodyOf(fields) {
+  const token = ["token", form.elements.token.value];
+  return new URLSearchParams([token, ...fields.map(field => [field.name, field.value])]);
+}
+
+// One request at a time, so that older text never overwrites newer.
+async function save() {
+  if (isSaving || !unsaved.size) return;
+  const fields = [...unsaved], texts = fields.map(field => field.value);
+  isSaving = true;
+  try {
+    const options = { method: "POST", body: bodyOf(fields), headers: { Accept: "application/json" } };
+    const reply = await fetch(form.dataset.draft, options), said = await reply.json();
+    if (!reply.ok) throw { reason: said.error };
+    for (const [id, html] of Object.entries(said)) {
+      document.getElementById(`reading:${id}`).innerHTML = html;
+    }
+    fields.forEach((field, i) => field.value === texts[i] && unsaved.delete(field));
+    tell(state.dataset.saved);
+    saveIn(PAUSE);
+  } catch (fault) {
+    tell(`Not saved. ${fault.reason ?? "The site does not answer. Keep this page open."}`, true);
+    saveIn(RETRY);
+  }
+  isSaving = false;
+}
+
+function upload(field) {
+  const { megabytes } = field.dataset;
+  if (field.files[0]?.size > megabytes * 2 ** 20) {
+    field.value = "";
+    tell(`That file is larger than ${megabytes} MB, and was not kept.`, true);
+  } else {
+    form.requestSubmit(field.parentElement.querySelector("button"));
+  }
+}
+
+form?.addEventListener("input", ({ target }) => {
+  if (target.type === "file") upload(target);
+  if (target.type !== "textarea") return;
+  target.closest(".part")?.classList.add("changed");
+  unsaved.add(target);
+  saveIn(PAUSE);
+});
+
+form?.addEventListener("submit", () => clearTimeout(timer));
+
+for (const leaving of ["beforeunload", "visibilitychange"]) {
+  addEventListener(leaving, () => unsaved.size && navigator.sendBeacon(form.dataset.draft, bodyOf([...unsaved])));
+}
