@@ -72,3 +72,23 @@ def room(tmp_path):
     from classroom import Classroom
 
     return Classroom(tmp_path)
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    """It serves a folder, to which each test adds an assignment of its own."""
+    from classroom import SPEC
+    from serving import Assignment, Server
+
+    root, term = tmp_path_factory.mktemp("site"), tmp_path_factory.mktemp("term")
+    Assignment(root, term).generate(SPEC, None, "--variants", 1)
+    with Server(term, root / "log") as server:
+        yield server
+    assert server.said.count("Traceback") == 0, server.said
+
+
+@pytest.fixture
+def homework(site, tmp_path_factory):
+    from serving import Assignment
+
+    return Assignment(tmp_path_factory.mktemp("hw"), site.source, site.url)

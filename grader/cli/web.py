@@ -84,7 +84,7 @@ def link(folder: Path, who: str, staff: bool, renew: bool) -> None:
     from grader.course.course import open_course
 
     with _needing_the_extra():
-        from grader.web.passes import Role, open_passes, save_passes
+        from grader.web.passes import Role, changed_passes
 
     if not (who := who.strip()) or not who.isprintable():
         raise InputError("WHO is a student's id, or with --staff a name.")
@@ -93,10 +93,8 @@ def link(folder: Path, who: str, staff: bool, renew: bool) -> None:
             normal(each.student.id) == normal(who) for each in course.histories()
         )
         id = who if staff else course.named(who).student.id if is_listed else normal(who)
-    passes = open_passes(folder)
-    role: Role = "staff" if staff else "student"
-    if renew:
-        save_passes(passes := passes.renewing(role, id), course.key, folder)
+        role: Role = "staff" if staff else "student"
+        passes = changed_passes(course, lambda old: old.renewing(role, id) if renew else old)
     say(passes.link(course.key, role, id))
 
 

@@ -11,7 +11,6 @@ from queue import PriorityQueue
 
 from grader.course import marking, returning
 from grader.course.course import Course
-from grader.course.key import Student
 from grader.course.marking import Due, Markers
 from grader.course.workers import Workers
 
@@ -84,8 +83,8 @@ class MarkingQueue:
         timer.start()
 
 
-def mark_and_keep(course: Course, student: Student, due: Due, markers: Markers) -> None:
+def mark_and_keep(course: Course, due: Due, markers: Markers) -> None:
     made = [*marking.markings(course, [due], markers)]
     with course.locked() as locked:
         marking.keep(locked, made)
-        returning.note_returned(locked, student)
+        returning.note_returned(locked, locked.student(due.attempt.student))

@@ -2,10 +2,11 @@
 
 import time
 
-from flask import abort, g, jsonify, make_response, request
+from flask import abort, g, make_response, request
 from werkzeug import Response
 
 from grader.assignment.folder import PACKED
+from grader.assignment.pool import encode
 from grader.web import guards, visits
 from grader.web.graded import GradedDesk
 from grader.web.passes import Visitor
@@ -35,7 +36,7 @@ def hand_in(token: str) -> Response:
     guards.count(guards.HAND_INS, g.place, visitor.id)
     desk = GradedDesk(visits.served(), visitor, time.time())
     number = desk.hand_in({PACKED: request.get_data()}, "the terminal")
-    return jsonify(desk.receipt(number))
+    return Response(encode(desk.receipt(number)), mimetype="application/json")
 
 
 @routes.post("/leave")

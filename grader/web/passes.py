@@ -3,7 +3,7 @@
 import hashlib
 import hmac
 import secrets
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import chain
 from pathlib import Path
 from typing import Literal
@@ -15,6 +15,7 @@ from msgspec.structs import replace
 
 from grader.assignment.pool import encode
 from grader.assignment.stored import load_stored, write_whole
+from grader.course.course import Course
 from grader.course.key import Key
 from grader.course.sheets import csv_lines, marked_as_utf8
 
@@ -99,15 +100,18 @@ def _address(identifiers: tuple[str, ...]) -> str:
     return next((each for each in identifiers if "@" in each), "")
 
 
-def open_passes(folder: Path) -> Passes:
-    """Makes them, the first time."""
-    if not (path := folder / PASSES).exists():
-        write_whole(path, encode(Passes(FORMAT, secrets.token_hex(32), USUAL_URL)), is_private=True)
-    advice = "Restore it from a backup, or delete it and hand out new links."
+def load_passes(folder: Path) -> Passes:
+    path, advice = folder / PASSES, "Restore it from a backup, or delete it and hand out new links."
     return load_stored(path.read_bytes(), Passes, FORMAT, str(path), advice)
 
 
-def save_passes(passes: Passes, key: Key, folder: Path) -> None:
-    write_whole(folder / PASSES, encode(passes), is_private=True)
-    if key.students:
-        write_whole(folder / LINKS, passes.sheet(key), is_private=True)
+def changed_passes(course: Course, change: Callable[[Passes], Passes]) -> Passes:
+    """Makes them, the first time. The gradebook's lock keeps a server and a command apart."""
+    with course.locked():
+        old = load_passes(course.folder) if (course.folder / PASSES).exists() else None
+        new = change(old or Passes(FORMAT, secrets.token_hex(32), USUAL_URL))
+        if new != old:
+            write_whole(course.folder / PASSES, encode(new), is_private=True)
+        if course.key.students:
+            write_whole(course.folder / LINKS, new.sheet(course.key), is_private=True)
+    return new

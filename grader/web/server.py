@@ -113,9 +113,6 @@ def _run(app: Flask, listener: socket.socket, url: str, proxy: str | None) -> No
     logging.basicConfig(format="%(asctime)s %(message)s")
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a queue is normal at a deadline
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
-    forwarding = (
-        {"trusted_proxy": proxy, "trusted_proxy_headers": "x-forwarded-for"} if proxy else {}
-    )
     server = create_server(
         app,
         sockets=[listener],
@@ -128,6 +125,7 @@ def _run(app: Flask, listener: socket.socket, url: str, proxy: str | None) -> No
         url_scheme=urlsplit(url).scheme,
         url_prefix=urlsplit(url).path,
         ident="mlp-grader",
-        **forwarding,
+        trusted_proxy=proxy,
+        trusted_proxy_headers=["x-forwarded-for"] if proxy else [],
     )
     server.run()

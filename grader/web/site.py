@@ -2,24 +2,24 @@
 
 import logging
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Generic, TypeVar
 
-import msgspec
+from msgspec import structs
 
 from grader.course.course import Course, open_course
 from grader.course.history import History
 from grader.course.key import KEY, load_key
-from grader.course.marking import left_to_mark
+from grader.course.marking import Due, left_to_mark
 from grader.course.marking_queue import MarkingQueue, mark_and_keep
 from grader.errors import InputError
 from grader.lms.lti.passback import Courier
 from grader.lms.lti.tool import TOOL, Tool, load_tool
-from grader.web.passes import PASSES, Passes, open_passes, save_passes
+from grader.web.passes import PASSES, Passes, changed_passes
 
 T = TypeVar("T")
 
@@ -55,40 +55,38 @@ class Served:
 
     def __init__(self, course: Course, url: str, queue: MarkingQueue) -> None:
         self.id, self.folder, self.queue, self._url = course.key.id, course.folder, queue, url
-        self._queued: dict[tuple[int, str], threading.Event] = {}
+        self._queued: dict[Due, threading.Event] = {}
         self._lock, self._settled = threading.Lock(), object()
-        folder = course.folder
-        self.course = _Followed(folder / KEY, lambda: replace(course, key=load_key(folder)))
-        self._passes = _Followed(folder / PASSES, partial(open_passes, folder))
+        self.course = _Followed(
+            self.folder / KEY, lambda: replace(course, key=load_key(self.folder))
+        )
+        self._passes = _Followed(self.folder / PASSES, self._own_passes)
 
     @property
     def passes(self) -> Passes:
-        return msgspec.structs.replace(self._passes(), url=self._url)
+        return self._passes()
+
+    def _own_passes(self) -> Passes:
+        return changed_passes(self.course(), lambda old: structs.replace(old, url=self._url))
 
     def settle(self) -> None:
         """At the start, and after each change of the key: take up whatever was left undone."""
         if (course := self.course()) is not self._settled:
-            save_passes(self.passes, course.key, self.folder)
-            self.mark(course.histories(), marks_failures_again=True)
+            self._own_passes()  # the roster may be new
+            self.mark(course.histories())
             course.book.touch()
             self._settled = course
 
-    def mark(
-        self, histories: Iterable[History], marks_failures_again: bool = False
-    ) -> list[threading.Event]:
+    def mark(self, histories: Sequence[History]) -> list[threading.Event]:
         """Queues what is not marked or queued yet. Each event is set once its marks are stored."""
-        events = []
-        for history in histories:
-            for due in left_to_mark(self.course(), [history]):
-                with self._lock:
-                    name = due.attempt.id, due.variant
-                    if name not in self._queued or (
-                        marks_failures_again and self._queued[name].is_set()
-                    ):
-                        job = partial(mark_and_keep, self.course(), history.student, due)
-                        self._queued[name] = self.queue.add(history.student.id, job)
-                    events.append(self._queued[name])
-        return events
+        course = self.course()
+        with self._lock:
+            self._queued = {due: done for due, done in self._queued.items() if not done.is_set()}
+            for due in (left := left_to_mark(course, histories)):
+                if due not in self._queued:
+                    job = partial(mark_and_keep, course, due)
+                    self._queued[due] = self.queue.add(due.attempt.student, job)
+            return [self._queued[due] for due in left]
 
 
 class Site:

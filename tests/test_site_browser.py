@@ -1,0 +1,148 @@
+"""The site, in a real browser."""
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from classroom import ESSAY, ROSTER, SPEC
+from lti_platform import INSTRUCTOR, Platform
+from playwright.sync_api import expect
+from serving import Assignment, Server, behind_tls, eventually, free_port
+from test_site import SIGMOID, days_off
+
+from grader.assignment.bank import titles
+
+PHONE = {"width": 360, "height": 740}
+CODE = "  - {id: q3, kind: code, task: sigmoid}\n"
+expect.set_options(timeout=60_000)
+
+
+@pytest.fixture
+def page(browser):
+    with browser.new_context(viewport=PHONE, ignore_https_errors=True) as context:
+        page, complaints = context.new_page(), []
+        page.on("console", lambda said: complaints.append(said.text))
+        page.on("pageerror", lambda fault: complaints.append(str(fault)))
+        yield page
+        assert not [each for each in complaints if "Failed to load resource" not in each]
+
+
+def check(page):
+    assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"], page.url
+    findings = Axe().run(page).response["violations"]
+    serious = [each for each in findings if each["impact"] in ("serious", "critical")]
+    assert not [(each["id"], each["nodes"][0]["html"][:200]) for each in serious], page.url
+
+
+def test_by_keyboard_with_a_preview_and_a_draft(page, homework):
+    requests = []
+    page.on("request", lambda request: requests.append(request.url))
+    page.goto(homework.set().link("s1"))
+    field = page.get_by_label("q2:")
+    for _ in range(12):
+        page.keyboard.press("Tab")
+        if field.evaluate("field => field == document.activeElement"):
+            break
+    page.keyboard.type("1 - tanh(z")
+    expect(page.locator("[id='reading:q2']")).to_contain_text("Not readable")
+    page.keyboard.type(")^2")
+    expect(page.locator("[id='reading:q2'] msup")).to_be_visible()
+    page.reload()
+    expect(field).to_have_value("1 - tanh(z)^2")
+    field.focus()
+    for key in ("Tab", "Tab", "Enter"):
+        page.keyboard.press(key)
+    expect(page.get_by_text("Score: 2 of 4").first).to_be_visible()
+    expect(page.locator(".part.correct")).to_contain_text("q2")
+    field.fill("<img src=x onerror=alert(1)>")
+    expect(page.locator(".part.correct.changed")).to_contain_text("Not readable")
+    assert page.locator("main img").count() == 0
+    assert all(url.startswith((homework.url, "data:")) for url in requests)
+
+
+def test_the_last_keys_before_leaving_are_saved_and_a_lost_connection_is_told(page, homework):
+    page.goto(homework.set().link("s1"))
+    page.context.set_offline(True)
+    page.get_by_label("q2:").fill("z")
+    expect(page.get_by_role("status")).to_contain_text("Not saved")
+    page.context.set_offline(False)
+    page.get_by_label("q2:").fill("z^3")
+    page.goto("about:blank")
+    eventually(lambda: homework.visit("s1").form("variant").fields["answer:q2"] == "z^3")
+
+
+def test_without_javascript(browser, homework):
+    with browser.new_context(java_script_enabled=False) as context:
+        (page := context.new_page()).goto(homework.set(SPEC + CODE).link("s1"))
+        page.get_by_label("q2:").fill("sech(z)^2")
+        page.get_by_role("button", name="Save draft").click()
+        expect(page.locator("[id='reading:q2']")).to_contain_text("Read as")
+        upload = {"name": "mlp.py", "mimeType": "text/plain", "buffer": SIGMOID.encode()}
+        page.get_by_label("Or upload it").set_input_files(upload)
+        page.get_by_role("button", name="Hand in").click()
+        expect(page.get_by_text("Score: 3 of 5").first).to_be_visible()
+
+
+def test_every_page_fits_a_phone_and_has_no_serious_fault_of_access(page, homework):
+    spec = f"feedback: solution\ndue: {days_off(1)}\n{SPEC}{CODE}{ESSAY}"
+    page.goto(homework.set(spec).link("s1"))
+    home = page.url
+    check(page)
+    upload = {"name": "mine.py", "mimeType": "text/plain", "buffer": b"sigmoid = lambda z: z"}
+    page.get_by_label("Or upload it").set_input_files(upload)
+    expect(page.get_by_label("Your code")).to_have_value("sigmoid = lambda z: z")
+    for label, text in {"q1.z1:": "[1, 2", "q1.a1:": "[1, 2, 3]", "essay:": "Because."}.items():
+        page.get_by_label(label).fill(text)
+    page.get_by_role("button", name="Hand in").click()
+    expect(page.get_by_text("Score: 0").first).to_be_visible()
+    check(page)
+    for path in ("attempts/1", "staff/", "../../"):
+        page.goto(home + path)
+        check(page)
+    page.goto(homework.link("ta", "--staff"))
+    for path in ("", "students", "student?id=s1", "student?id=s2", "review", "scores"):
+        assert page.goto(f"{home}staff/{path}").ok
+        check(page)
+
+
+def test_every_question_in_the_bank_can_be_answered_there(page, homework):
+    names = [name for name in titles() if name not in titles(".")]
+    spec = "title: All\nquestions:\n" + "".join(f"  - use: {name}\n" for name in names)
+    homework.set(spec, "id\ns1\n", "--variants", 2)
+    page.goto(homework.link("s1"))
+    check(page)
+    fields = homework.fields("s1")
+    for id, text in fields.items():
+        page.locator(f"[id='{id}']").evaluate("(field, text) => field.value = text", text)
+    page.get_by_role("button", name="Hand in").click()
+    expect(page.get_by_text("Score:").first).to_be_visible()
+    assert page.locator(".part.correct").count() > len(names)
+    assert page.locator(".part.missing:has(textarea:not(.prose))").count() == 0
+    assert page.locator(".part:is(.wrong, .unreadable, .error, .carried)").count() == 0
+
+
+def test_inside_the_frame_of_an_lms_on_another_site(page, tmp_path):
+    homework, port = Assignment(tmp_path / "hw", tmp_path / "term"), free_port()
+    homework.generate(SPEC, ROSTER)
+    with (
+        behind_tls(port) as outer,
+        Platform(f"https://localhost:{outer}/nn", f"http://127.0.0.1:{port}/nn") as lms,
+        lms.register(homework.out) and Server(homework.out, tmp_path / "log", port=port),
+    ):
+        frame = page.frame_locator("iframe")
+        page.goto(lms.link("t1", "course", roles=[INSTRUCTOR], picks=True))
+        frame.get_by_role("button", name="Pick Week 3").click()
+        expect(frame.get_by_text("Picked")).to_be_visible()
+        page.goto(lms.link("u1", "course", email="ada@example.edu", **lms.picked[0]["custom"]))
+        frame.get_by_label("q2:").fill("sech(z)^2")
+        expect(frame.locator("[id='reading:q2']")).to_contain_text("Read as")
+        frame.get_by_role("button", name="Hand in").click()
+        expect(frame.get_by_text("Score: 2 of 4").first).to_be_visible()
+        eventually(lambda: [*lms.grades.values()] == [2])
+
+
+def test_a_frame_that_gets_no_cookies_offers_a_new_window(page, homework, site):
+    # Over plain HTTP, Chromium drops the cookies of a frame from another site.
+    with Platform(f"http://localhost:{site.port}") as lms:
+        page.goto(lms.register(site.source).link("u1", "course", assignment=homework.set().key.id))
+        with page.context.expect_page() as opened:
+            page.frame_locator("iframe").get_by_role("link", name="Open in a new window").click()
+        expect(opened.value.get_by_role("button", name="Hand in")).to_be_visible()
