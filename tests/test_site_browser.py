@@ -115,7 +115,7 @@ def test_every_question_in_the_bank_can_be_answered_there(page, homework):
     page.get_by_role("button", name="Hand in").click()
     expect(page.get_by_text("Score:").first).to_be_visible()
     assert page.locator(".part.correct").count() > len(names)
-    assert page.locator(".part.missing:has(textarea:not(.prose))").count() == 0
+    assert not page.locator(".part.missing:has(textarea:not(.prose)) .id").all_inner_texts()
     assert page.locator(".part:is(.wrong, .unreadable, .error, .carried)").count() == 0
 
 

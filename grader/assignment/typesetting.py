@@ -9,6 +9,7 @@ from xml.etree.ElementTree import Element, tostring
 
 from latex2mathml.converter import convert_to_element
 from markdown_it import MarkdownIt
+from markdown_it.rules_core import StateCore
 from markupsafe import Markup
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
@@ -108,10 +109,18 @@ def _renderer() -> MarkdownIt:
     return markdown_with(lambda latex, is_block: mathml(latex, is_block=is_block))
 
 
+def _align_by_attribute(state: StateCore) -> None:
+    """The site's policy allows no inline style."""
+    for token in state.tokens:
+        if style := token.attrs.pop("style", None):
+            token.attrs["align"] = str(style).removeprefix("text-align:")
+
+
 def markdown_with(maths: Callable[[str, bool], str]) -> MarkdownIt:
     def render(latex: str, options: dict[str, Any]) -> str:
         return maths(latex, options["display_mode"])
 
     # Raw HTML stays text, and images are off because a page loads nothing.
     renderer = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
+    renderer.core.ruler.push("alignment", _align_by_attribute)
     return renderer.use(dollarmath_plugin, renderer=render, double_inline=True, allow_labels=False)

@@ -31,6 +31,7 @@ class Status:
     is_changed: bool = False  # whether the draft differs from it
     attempts: Sequence[Earlier] = ()
     terms: Sequence[str] = ()
+    attempts_left: int | None = None
     closed: str = ""  # why nothing more can be handed in
 
 

@@ -91,6 +91,7 @@ class GradedDesk(Desk):
                 for n, each in enumerate(every, 1)
             ],
             terms=[*self._terms()],
+            attempts_left=history.attempts_left,
             closed=receiving.why_closed(history, self._now),
         )
 

@@ -65,3 +65,12 @@ form?.addEventListener("submit", () => clearTimeout(timer));
 for (const leaving of ["beforeunload", "visibilitychange"]) {
   addEventListener(leaving, () => unsaved.size && navigator.sendBeacon(form.dataset.draft, bodyOf([...unsaved])));
 }
+
+// Safari lets no key scroll wide maths or code, unless it can take the focus.
+function letKeysScroll() {
+  for (const box of document.querySelectorAll(".math, .reading, pre, table")) {
+    if (box.scrollWidth > box.clientWidth) box.tabIndex = 0;
+  }
+}
+letKeysScroll();
+for (const change of ["load", "resize"]) addEventListener(change, letKeysScroll);
