@@ -99,18 +99,15 @@ def main(students: int, spec: str, root: Path) -> None:
                 acknowledged, answered = zip(*threads.map(Browser.hand_in, every), strict=True)
                 rush = time.perf_counter() - began
         finally:
-            server.kill()
+            server.terminate()
     in_a_batch = grade("class", batch, work)
     grade("export", site, "--to", "csv", "--out", root / "marks.csv")
     scores = [[float(r["score"] or 0) for r in rows(f / "marks.csv")] for f in (root, batch)]
     stored = sum(int(row["attempts"]) for row in rows(root / "marks.csv"))
-    print(f"{spec}: {len(every):,} handed in, {stored:,} stored, with no error")
-    print(
-        f"  scores that differ from grade class: {sum(a != b for a, b in zip(*scores, strict=True))}"
-    )
-    print(
-        f"  site {rush:.1f} s, grade class {in_a_batch:.1f} s: {in_a_batch / rush:.2f} of its throughput"
-    )
+    differing = sum(ours != theirs for ours, theirs in zip(*scores, strict=True))
+    print(f"{spec}: {len(every):,} handed in with no error, and {stored:,} stored")
+    print(f"  {differing} scores differ from those of grade class")
+    print(f"  site {rush:.1f} s, class {in_a_batch:.1f} s: throughput {in_a_batch / rush:.2f}")
     for name, waits in (("receipt", acknowledged), ("feedback", answered)):
         print(f"  wait for the {name}: median {median(waits):.1f} s, longest {max(waits):.1f} s")
 

@@ -125,7 +125,7 @@ class Assignment(Classroom):
         answers = split_answers(self.answers(student), self.key.outline.answer_ids).answers
         texts = {id: typed[0].text for id, typed in answers.items()}
         for part in (p for q in self.key.outline.questions for p in q.parts if p.fields):
-            lines = re.findall(r"(\w+) = ([^=]*[]\d])[,;\s]*(?=[Wb]\w* =|$)", texts.pop(part.id))
+            lines = re.findall(r"(\w+) = ([^=]*?)[,;\s]*(?=\w+ =|$)", texts.pop(part.id))
             texts |= {f"{part.id}.{name}": text for name, text in lines}
         return {f"answer:{id}": text for id, text in texts.items()}
 

@@ -1,8 +1,10 @@
 """Open the gradebook's database, SQLite or PostgreSQL, and bring its tables up to date."""
 
 import os
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 
 import sqlalchemy as sql
@@ -65,11 +67,17 @@ def _sqlite(path: Path) -> Engine:
 def writing(engine: Engine) -> Iterator[Connection]:
     """One writer at a time, so that what it has read stays true until it commits."""
     is_sqlite = engine.dialect.name == "sqlite"
-    with engine.begin() as connection:
+    with _turns(engine.url), engine.begin() as connection:
         connection.exec_driver_sql(
             "BEGIN IMMEDIATE" if is_sqlite else f"SELECT pg_advisory_xact_lock({_LOCK})"
         )
         yield connection
+
+
+@cache
+def _turns(url: URL) -> threading.Lock:
+    """SQLite has a writer that must wait sleep and try again, which is slow and unfair."""
+    return threading.Lock()
 
 
 def _migrate(engine: Engine) -> None:

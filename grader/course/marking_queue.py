@@ -42,10 +42,6 @@ class MarkingQueue:
         for thread in self._threads:
             thread.start()
 
-    @property
-    def is_short(self) -> bool:
-        return self._tickets.qsize() <= len(self._threads)
-
     def add(self, owner: str, job: Job) -> threading.Event:
         """Whoever has work waiting already goes behind those who have none."""
         with self._lock:

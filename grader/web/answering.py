@@ -22,7 +22,7 @@ from grader.worksheet.marking import Asked, Mark, typed_for
 
 routes = visits.under_a_place("answering")
 
-_REFRESH_SECONDS = 3
+_REFRESH_SECONDS = 2
 _OTHER_VARIANT = (
     "Your questions have been changed since this page was opened. Your answers are kept: check "
     "them against these numbers, and hand them in again."

@@ -1,5 +1,6 @@
 """Where a student works: on an assignment, or at practice. The pages are the same for both."""
 
+import threading
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,9 +12,18 @@ from grader.assignment.variant import Variant
 from grader.result import Result
 from grader.sandbox.files import Files
 
-PATIENCE = 3  # seconds for which a request waits for marks
+MOST_WAITING = 50  # requests, each of which holds one of the server's threads
+_PATIENCE = 5  # seconds
+_PLACES = threading.Semaphore(MOST_WAITING)
 
 Told = tuple[Variant, Marking, Result]
+
+
+def wait_for(marks: threading.Event) -> None:
+    """Marks that come soon are shown without a second request."""
+    if _PLACES.acquire(blocking=False):
+        marks.wait(_PATIENCE)
+        _PLACES.release()
 
 
 @dataclass(frozen=True)

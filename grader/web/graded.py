@@ -16,7 +16,7 @@ from grader.course.standing import Standing, standing_on
 from grader.course.uploading import digest_of
 from grader.result import points
 from grader.sandbox.files import Files
-from grader.web.desk import PATIENCE, Desk, Earlier, Status, Told
+from grader.web.desk import Desk, Earlier, Status, Told, wait_for
 from grader.web.passes import Visitor
 from grader.web.site import Served
 
@@ -62,8 +62,8 @@ class GradedDesk(Desk):
 
     def receipt(self, number: int) -> Receipt:
         attempt = self._attempt(number)
-        for event in self._served.mark([self._history])[-1:] if self._served.queue.is_short else ():
-            event.wait(PATIENCE)
+        for marks in self._served.mark([self._history])[-1:]:
+            wait_for(marks)
         return self._receipt(number, self._on(attempt))
 
     def told(self, number: int) -> Told:

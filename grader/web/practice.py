@@ -27,7 +27,7 @@ from grader.course.workers import ONE_AT_A_TIME
 from grader.errors import InputError
 from grader.sandbox.files import Files
 from grader.web import guards
-from grader.web.desk import PATIENCE, Desk, Status, Told
+from grader.web.desk import Desk, Status, Told, wait_for
 
 _MEMORY, _LEAST = 200 * 2**20, 50_000  # bytes for all rounds, and for one
 
@@ -106,7 +106,8 @@ class _PracticeDesk(Desk):
 
     def receipt(self, number: int) -> Receipt:
         check = self._round.check or abort(404)
-        outcome = self.told(number)[2].headline if check.done.wait(PATIENCE) else ""
+        wait_for(check.done)
+        outcome = self.told(number)[2].headline if check.marking else ""
         return Receipt(FORMAT, self.variant.title, "", 1, "", at(time.time()), "", 0, None, outcome)
 
     def told(self, number: int) -> Told:

@@ -23,10 +23,11 @@ from grader.errors import InputError
 from grader.lms.lti.tool import load_tool
 from grader.web import guards
 from grader.web.app import LOOPBACK, application
+from grader.web.desk import MOST_WAITING
 from grader.web.practice import Practice
 from grader.web.site import Site, assignment_folders
 
-_THREADS, _CONNECTIONS = 16, 900
+_THREADS, _CONNECTIONS = MOST_WAITING + 14, 900
 _IDLE_SECONDS = 30
 
 
