@@ -16,10 +16,11 @@ lint: .venv/installed-lint
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-benchmark: .venv/installed
+benchmark: .venv/installed-web
 	$(BIN)/python benchmarks/speed.py
 	$(BIN)/python benchmarks/submissions.py
 	$(BIN)/python benchmarks/scale.py
+	$(BIN)/python benchmarks/rush.py
 
 clean:
 	rm -rf .venv build *.egg-info

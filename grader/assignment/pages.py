@@ -30,10 +30,18 @@ def shown(question: Question, marks: Mapping[str, Mark] | None = None) -> Shown:
         step
         for step, mark in (marks or {}).items()
         if level == "solution" or (level == "hint" and mark.part.status == "wrong")
+        if _shows_reasons(question.kind)
     )
     if question.kind == "code":  # its seed shows nowhere, so a class can share its words
         question = replace(question, givens={**question.givens, "seed": 0})
     return _shown(msgspec.json.encode(replace(question, draw=0, also=())), hinted)
+
+
+@cache
+def _shows_reasons(kind: str) -> bool:
+    """Most kinds read the same whatever was answered, so their words can be kept."""
+    template = files("grader.templates") / "kinds" / f"{kind}.md"
+    return not template.is_file() or "hinted" in template.read_text("utf-8")
 
 
 @lru_cache(maxsize=32)

@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Any, TypeVar
 
 import msgspec
@@ -13,6 +14,7 @@ from sqlalchemy import (
     Engine,
     Executable,
     Row,
+    Table,
     bindparam,
     delete,
     insert,
@@ -55,14 +57,14 @@ class Gradebook:
 
     def attempts(self, *students: str) -> list[Attempt]:
         """Everyone's, if no student is named."""
-        rows = self.rows(self._of(attempts, students))
+        rows = self._of(attempts, students)
         return [structs.replace(decoded(row.record, Attempt), id=row.id) for row in rows]
 
     def decisions(self, *students: str) -> list[Decision]:
-        return [decoded(row.record, Decision) for row in self.rows(self._of(decisions, students))]
+        return [decoded(row.record, Decision) for row in self._of(decisions, students)]
 
     def cells(self) -> list[Cell]:
-        return [decoded(row.record, Cell) for row in self.rows(self._of(cells, ()))]
+        return [decoded(row.record, Cell) for row in self._of(cells, ())]
 
     def files(self, attempt: Attempt) -> bytes:
         return bytes(self.rows(_FILES, id=attempt.id)[0].files)
@@ -73,11 +75,8 @@ class Gradebook:
 
     def marked(self, *students: str) -> dict[int, tuple[str, str]]:
         """For each attempt that has been marked, against which variant and on what basis."""
-        columns = (markings.c.attempt, markings.c.variant, markings.c.basis)
-        query = (
-            self._of(attempts, students).with_only_columns(*columns).join_from(attempts, markings)
-        )
-        return {row.attempt: (row.variant, row.basis) for row in self.rows(query)}
+        rows = self._of(markings, students)
+        return {row.attempt: (row.variant, row.basis) for row in rows}
 
     def returned(self, student: str) -> Returned | None:
         rows = self.rows(select(returned.c.record).where(*self._whose(returned, student)))
@@ -128,9 +127,8 @@ class Gradebook:
                     connection.execute(delete(column.table).where(column == id))
         return len(ids)
 
-    def _of(self, table: Any, students: tuple[str, ...]) -> Any:
-        query = select(table).where(table.c.assignment == self.assignment).order_by(table.c.id)
-        return query.where(table.c.student.in_(students)) if students else query
+    def _of(self, table: Table, students: tuple[str, ...]) -> list[Row[Any]]:
+        return self.rows(_query(table, bool(students)), of=self.assignment, ids=students)
 
     def _whose(self, table: Any, student: str) -> tuple[Any, Any]:
         return table.c.assignment == self.assignment, table.c.student == student
@@ -149,6 +147,18 @@ class Gradebook:
         with self.locked() as book:
             assert book.transaction
             yield book.transaction
+
+
+@cache
+def _query(table: Table, is_for_some: bool) -> Executable:
+    """Building a query costs more than running it."""
+    owned, query = table, select(table)
+    if table is markings:
+        columns = (markings.c.attempt, markings.c.variant, markings.c.basis)
+        owned, query = attempts, select(*columns).join_from(attempts, markings)
+    query = query.where(owned.c.assignment == bindparam("of")).order_by(owned.c.id)
+    named = owned.c.student.in_(bindparam("ids", expanding=True))
+    return query.where(named) if is_for_some else query
 
 
 def in_batches(items: Iterable[T], size: Callable[[T], int] = lambda item: 0) -> Iterator[list[T]]:

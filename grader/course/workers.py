@@ -1,5 +1,6 @@
 """Spread work over processes or machines. Only bytes pass, so no disk need be shared."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -136,6 +137,7 @@ def _tether() -> None:
             parent.join()
             os._exit(1)
 
+    gc.set_threshold(200_000)  # as the `grade` command does, from which a spawn inherits nothing
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=watch, daemon=True).start()
 

@@ -18,6 +18,7 @@ from grader.web import fields, guards, visits
 from grader.web.desk import Desk
 from grader.web.graded import GradedDesk
 from grader.web.replies import download, page
+from grader.web.wording import wording
 from grader.worksheet.marking import Asked, Mark, typed_for
 
 routes = visits.under_a_place("answering")
@@ -129,6 +130,7 @@ def _questions(desk: Desk, refusal: str = "") -> str:
             has_handout=desk.has_handout,
             variant=variant,
             questions=pages.with_marks(variant, marks),
+            wording=wording,
             result=result,
             status=status,
             draft=draft,
