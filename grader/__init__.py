@@ -5,7 +5,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from grader.errors import InputError
+from grader.errors import InputError, SpecError
 from grader.result import Part, Result
 
 if TYPE_CHECKING:
@@ -20,6 +20,7 @@ __all__ = [
     "Numbers",
     "Part",
     "Result",
+    "SpecError",
     "Step",
     "Worksheet",
     "start",
@@ -46,17 +47,17 @@ def start(
     *,
     student: str | None = None,
     seed: int | None = None,
-    late: bool = False,
+    joined_late: bool = False,
     practice: bool = False,
 ) -> None:
     """Write a handout into `folder`, from an instructor's zip, a spec file or a name in the bank.
 
-    A zip gives `student` their own variant, a spare if they joined `late`, or one for `practice`.
+    A zip gives `student` their own variant, a spare if they `joined_late`, or one for `practice`.
     Otherwise the same `student` and `seed` give the same variant, and neither gives a new one.
     """
     from grader.assignment.handout import chosen_variant, write_handout
 
-    write_handout(chosen_variant(Path(source), student, seed, late, practice), Path(folder))
+    write_handout(chosen_variant(Path(source), student, seed, joined_late, practice), Path(folder))
 
 
 def submit(folder: str | PathLike[str]) -> Result:

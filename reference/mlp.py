@@ -10,17 +10,17 @@ from reference.activations import activation, back_through
 from reference.arrays import Array, shaped
 from reference.losses import SquaredErrorForm, loss_gradient
 
-_ROUNDOFF = 4 * np.finfo(np.float64).eps
+_ROUNDOFF = 4 * float(np.finfo(np.float64).eps)
 
 
-def pre_activation(W: Array, a: Array, b: Array) -> Array:
+def pre_activation(W: Array, a: Array, b: Array, roundoff: float = _ROUNDOFF) -> Array:
     """z = W a + b, for one example or for one in each row of `a`.
 
     A sum that cancels on paper is exactly 0 here too. In floats 0.1 + 0.2 - 0.3 is positive,
     which would fire a threshold unit.
     """
     z = a @ W.T + b
-    return np.where(abs(z) <= _ROUNDOFF * (abs(a) @ abs(W).T + abs(b)), 0.0, z)
+    return np.where(abs(z) <= roundoff * (abs(a) @ abs(W).T + abs(b)), 0.0, z)
 
 
 @dataclass(frozen=True)

@@ -98,6 +98,12 @@ class Network:
         return tuple(edge for edge in self.edges if edge not in laid)
 
 
+def sources(edges: Sequence[Edge]) -> list[str]:
+    """The units that receive nothing."""
+    receivers = {receiver for _, receiver in edges}
+    return [sender for sender, _ in edges if sender not in receivers]
+
+
 def _distances(starts: Iterable[str], edges: Sequence[Edge]) -> dict[str, int]:
     """The fewest edges to each unit that can be reached."""
     distance = dict.fromkeys(starts, 0)

@@ -33,25 +33,28 @@ from grader.reading.answer_file import split_answers
 
 SECONDS, MEGABYTES = 10, 2000
 
-MATHS = [
-    *"()[]{}|^_*/+-=,;:.'\"\\$%&@!?<>~`#\n\t ",
-    *"0 1 -1 0.0 1e308 1e-400 999999999 nan inf e pi z x W b T I dz ** == <= -> ... ^T ^-1".split(),
-    *"exp( log( sqrt( max( sum( sum_ mean( diag( relu' sigma( softmax( np. .T .shape abs(".split(),
-    *"if else where for and or not otherwise because by undefined none yes no d/dz 1[ [[ ]]".split(),
-    *r"\frac{ \begin{cases} \end{cases} \begin{bmatrix} \\ \left( \right) \sum_{ \text{ \cdot".split(),
-    *"σ ∂ ² ⁻¹ ₁ × ⊙ − ≈ √ ∑ ᵀ ½ ٣ ① ß İ \u200b \u202e \ufeff \0 \U0001f600".split(" "),
-]
+_MATHS = r"""
+0 1 -1 0.0 1e308 1e-400 999999999 nan inf e pi z x W b T I dz ** == <= -> ... ^T ^-1 1[ [[ ]]
+exp( log( sqrt( max( sum( sum_ mean( diag( relu' sigma( softmax( np. .T .shape abs( d/dz
+if else where for and or not otherwise because by undefined none yes no
+\frac{ \begin{cases} \end{cases} \begin{bmatrix} \\ \left( \right) \sum_{ \text{ \cdot
+σ ∂ ² ⁻¹ ₁ × ⊙ − ≈ √ ∑ ᵀ ½ ٣ ① ß İ
+"""
+_YAML = r"""
+0 -1 1 2 51 1e9 1e400 .nan .inf 0.5 true null ~ '' x z W1 relu softmax round *a &a é
+[] {} [[]] [0] [1] [1,1] [[1]] [a,a] [[A,A]] 1/0 log(0) x@x z^z^z^z 2027-02-30 !!set '$\frac{$'
+"""
+_NAMES = r"""
+_ __ - . .. / // \ ( ) , LATE_ anon_ 0 007 s1 text.html link.html .zip .ipynb .py é ٣ ² C: %00
+_assignsubmission_file_ _assignsubmission_onlinetext submission_metadata.yml onlinetext.html
+"""
+MATHS = [*"()[]{}|^_*/+-=,;:.'\"\\$%&@!?<>~`#\n\t \u200b\u202e\ufeff\0\U0001f600", *_MATHS.split()]
 YAML = [
-    *"0 -1 1 2 51 1e9 1e400 .nan .inf 0.5 true null ~ '' x z W1 relu softmax round *a &a".split(),
-    *"[] {} [[]] [0] [1] [1,1] [[1]] [a,a] [[A,A]] 1/0 log(0) x@x z^z^z^z 2027-02-30 !!set".split(),
-    *("{one_of: []}", "{one_of: [1, x]}", "{between: [3, 1]}", "{between: [0, 1e9]}", "{shape: [0]}"),
-    *("{shape: [n, 2]}", "{a: 1}", "{1: 2}", "'{{ x }}'", "'$\\frac{$'", "!!binary aGk=", "é"),
+    *_YAML.split(),
+    *("{one_of: []}", "{one_of: [1, x]}", "{between: [3, 1]}", "{between: [0, 1e9]}", "{1: 2}"),
+    *("{shape: [0]}", "{shape: [n, 2]}", "{a: 1}", "'{{ x }}'", "!!binary aGk="),
 ]
-NAMES = [
-    *"_ __ - . .. / // \\ ( ) , LATE_ anon_ 0 007 s1 text.html link.html .zip .ipynb .py".split(),
-    *("_assignsubmission_file_", "_assignsubmission_onlinetext", "submission_metadata.yml"),
-    *(" ", "\n", "é", "e\u0301", "٣", "²", "9" * 5000, "x" * 300, "C:", "onlinetext.html", "%00"),
-]
+NAMES = [*_NAMES.split(), " ", "\n", "e\u0301", "9" * 5000, "x" * 300]
 DOWNLOADS = [
     ["exampleada_101_555_answers.txt", "sampleben_LATE_102_556_answers-1.txt", "z_103_text.html"],
     ["Ada Example_7_assignsubmission_file/answers.txt", "Ben Sample_8_assignsubmission_file_a.txt"],
@@ -65,7 +68,9 @@ def mangled(text, pieces, random):
         start = random.randint(0, len(text))
         end = start + random.choice([0, 0, 1, 2, 5, len(text)])
         repeated = text[start:end] * random.choice([2, 3, 40])
-        text = text[:start] + random.choice([*random.choices(pieces, k=5), "", repeated]) + text[end:]
+        text = (
+            text[:start] + random.choice([*random.choices(pieces, k=5), "", repeated]) + text[end:]
+        )
     return text[:20_000]
 
 
@@ -77,7 +82,9 @@ def _corpus():
 
 @cache
 def _questions():
-    uses = (f"feedback: solution\nquestions:\n  - use: {name}\n" for name in bank.titles("questions"))
+    uses = (
+        f"feedback: solution\nquestions:\n  - use: {name}\n" for name in bank.titles("questions")
+    )
     return [*uses, *[(ROOT / "exercises" / "hw3.yaml").read_text(encoding="utf-8")] * 8]
 
 
@@ -110,7 +117,11 @@ def specs(random, note):
         start, end = random.choice(spans).span()
         other = random.choice(re.findall(r"\w+: [^,\n{}]+", random.choice(_specs())))
         key = other.partition(":")[0]
-        new = [random.choice(YAML), random.choice(spans)[0], mangled(text[start:end], MATHS, random)]
+        new = [
+            random.choice(YAML),
+            random.choice(spans)[0],
+            mangled(text[start:end], MATHS, random),
+        ]
         text = text[:start] + random.choice([*new, new[0], "", key, other]) + text[end:]
     note(text)
     with tempfile.TemporaryDirectory() as folder, suppress(InputError):
@@ -132,7 +143,9 @@ def _room():
 
 def names(random, note):
     room, key, _ = _room()
-    listed = [mangled(n, NAMES, random) if random.random() < 0.6 else n for n in random.choice(DOWNLOADS)]
+    listed = [
+        mangled(n, NAMES, random) if random.random() < 0.6 else n for n in random.choice(DOWNLOADS)
+    ]
     note(listed)
     about = "submission_1:\n  :submitters:\n  - :sid: s1\n  :created_at: 2027-02-03 10:00:00 Z\n"
     files = {n: mangled(about, YAML, random) if ".yml" in n else "q2 = z" for n in listed if n}
@@ -175,7 +188,9 @@ def _fuzz(target, seconds, seed):
             faults.append(fault)
         signal.setitimer(signal.ITIMER_VIRTUAL, 0)
         for fault in faults[:1]:
-            frames = [f for f in traceback.extract_tb(fault.__traceback__) if "grader/" in f.filename]
+            frames = [
+                f for f in traceback.extract_tb(fault.__traceback__) if "grader/" in f.filename
+            ]
             place = " < ".join(f"{Path(f.filename).name}:{f.lineno}" for f in frames[::-1][:4])
             if place not in places:
                 places.add(place)

@@ -175,6 +175,11 @@ class Platform:
             self.refused.append(refusal)
             return refusal
         self.posts.append((item, body))
+        if (
+            body.get(CANVAS, {}).get("prioritize_non_tool_grade")
+            and (item, body["userId"]) in self.grades
+        ):
+            return "", 204  # Canvas then keeps any score that it has, even the tool's own
         is_whole = body["gradingProgress"] == "FullyGraded" and "scoreGiven" in body
         self.grades[item, body["userId"]] = body["scoreGiven"] if is_whole else None
         return "", 204

@@ -56,7 +56,7 @@ def test_a_single_entry_is_marked_named_and_carried():
 
 def test_work_may_start_from_a_given_step(tmp_path):
     keys = """kind: forward, weights: [[[1]], [[100]]], biases: [0, 0], input: 1, hidden: sigmoid,
-      give: a1, ask: z2"""
+      reveal: a1, ask: z2"""
     for z2, status in [(73.1, "correct"), (73.106, "correct"), (73.2, "wrong")]:
         assert marked(keys, z2=z2)["z2"].status == status
     assert "0.731" in (start(tmp_path, one_question(keys)) / "questions.html").read_text("utf-8")
@@ -132,7 +132,7 @@ def test_check_warns_of_what_fixed_numbers_hide(tmp_path):
         ("kind: choice, options: [a, b], answer: [a, b]", "every option is right"),
         ("kind: backprop, sizes: [2, 1], ask: ['dW1[2,1]']", "Indices count from 1"),
         ("kind: backprop, ask: [dW1[2,1]]", "in quotes"),
-        ("kind: forward, give: z1, ask: z1", "both given and asked"),
+        ("kind: forward, reveal: z1, ask: z1", "both given and asked"),
         ("kind: shapes, form: indexed", "no steps that can be asked as expressions"),
         ("kind: forward, sizes: [2, 1], loss: cross_entropy", "softmax of one unit"),
         ("kind: manual, show: {image: none.png, alt: x}", "there is no image"),

@@ -79,7 +79,7 @@ def test_work_with_anothers_stamp_is_held_and_its_student_told(room):
 
 
 def test_without_a_roster_the_stamp_decides_and_then_the_id(room):
-    from grader.assignment.pool import spare_for
+    from grader.assignment.identifiers import spare_for
 
     room.generate(SPEC, None, "--variants", 5)
     pool = room.key.spares

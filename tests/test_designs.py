@@ -114,7 +114,7 @@ def test_a_design_through_the_command_line(tmp_path):
     ],
 )
 def test_proposals(sizes, hidden, output, verdict):
-    keys = "kind: propose, inputs: 784, outputs: 10, most_parameters: 200000"
+    keys = "kind: propose, features: 784, outputs: 10, most_parameters: 200000"
     part = designed(keys, sizes=sizes, hidden=hidden, output=output)
     assert (part.mistake or part.status) == verdict
 

@@ -60,7 +60,7 @@ FIXED = [
         f"kind: derivative, function: {f}, in_terms_of: a"
         for f in ["sigmoid", "tanh", "relu", "leaky_relu", "elu", "softplus"]
     ),
-    "kind: derivative, function: 'max(alpha z, z)', parameters: {alpha: [0, 1]}",
+    "kind: derivative, function: 'max(alpha z, z)', variables: {alpha: [0, 1]}",
     "kind: derivative, function: sigmoid(k z), parameters: [k], in_terms_of: a",
     "kind: shapes, sizes: [D, H, K]",
     f"kind: shapes, sizes: [n_x, 4, 1], examples: m, ask: [W1, b1, W2, z1, a2], {COLUMNS}",
@@ -79,7 +79,7 @@ FIXED = [
     "kind: design, goal: xor, sizes: [2, 2, 1], hidden: relu, output: identity",
     "kind: design, goal: xnor, sizes: [2, 3, 2, 2], hidden: tanh, output: softmax",
     f"kind: design, goal: xor, hidden: sigmoid, output: sigmoid, {OTHER_CONVENTIONS}",
-    "kind: propose, inputs: 784, outputs: 10",
+    "kind: propose, features: 784, outputs: 10",
     "kind: formula, variables: [x, y], answer: x^2 y, mistakes: {square-omitted: x y}",
     "kind: manual",
 ]

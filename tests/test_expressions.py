@@ -16,7 +16,7 @@ SYMBOLIC = "kind: shapes, sizes: [D, H, K]"
 COLUMNS = """kind: shapes, sizes: [n_x, n_h, 1], examples: m, ask: [W1, b1, z1, a2, x],
     conventions: {batch: columns}"""
 PRODUCT = "kind: formula, variables: [n, N, e], answer: n^2 N + e"
-LEAKY = "kind: derivative, function: 'max(alpha z, z)', parameters: {alpha: [0, 1]}"
+LEAKY = "kind: derivative, function: 'max(alpha z, z)', variables: {alpha: [0, 1]}"
 BY_SIGMOID = "kind: formula, variables: [z], answer: 2 sigmoid(2z) - 1, without: [tanh, exp]"
 
 RIGHT = {

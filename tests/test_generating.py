@@ -78,12 +78,12 @@ def test_each_student_has_a_variant_of_their_own_by_any_identifier(room):
 def test_a_mistyped_id_is_caught_and_a_late_joiner_gets_a_spare(room):
     room.generate()
     run = grade("start", room.out / "hw.zip", room.root / "typo", "--student", "s22")
-    assert (run.exit_code, "--late" in run.output, (room.root / "typo").exists()) == (
+    assert (run.exit_code, "--joined-late" in run.output, (room.root / "typo").exists()) == (
         2,
         True,
         False,
     )
-    spare = submit(started(room, "s22", "--late"))["variant"]
+    spare = submit(started(room, "s22", "--joined-late"))["variant"]
     assert spare in room.key.spares
     room.hand_in("s22", room.answers(spare))
     room.mark()

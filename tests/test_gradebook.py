@@ -10,7 +10,7 @@ from alembic.migration import MigrationContext
 from classroom import DUE, ESSAY, ROSTER, SPEC, rows_of
 
 from grader import InputError
-from grader.assignment.policy import moment
+from grader.assignment.dates import moment
 from grader.course import tables
 from grader.course.course import open_course
 

@@ -11,9 +11,9 @@ from helpers import marked, one_question, result_of, start, statuses, submit, va
 
 from grader.assignment.checking import key_text
 from grader.errors import SpecError
-from grader.kinds.backward_pass import Graph
-from grader.kinds.computation import computation
 from grader.kinds.kind import Conventions
+from grader.kinds.shared.backward_pass import Graph
+from grader.kinds.shared.computation import computation
 from reference import MLP
 
 

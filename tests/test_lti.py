@@ -53,11 +53,11 @@ def test_staff_pick_an_assignment_and_a_students_score_reaches_it(lms, homework)
     item = lms.picked[-1]
     assert (item["lineItem"]["scoreMaximum"], item["custom"]) == (
         4,
-        {"assignment": homework.key.id},
+        {"assignment": homework.key.id, "folder": homework.out.name},
     )
     assert lms.answer["https://purl.imsglobal.org/spec/lti-dl/claim/data"] == "echo me"
     before = time.time()
-    ada = lms.launch("u1", **item["custom"], **ADA).hand_in(homework.fields("s1"))
+    ada = lms.launch("u1", assignment=homework.key.id, **ADA).hand_in(homework.fields("s1"))
     after = time.time()
     assert "Ada Example" in ada.words
     eventually(lambda: grade_of(lms, homework) == 4)
@@ -160,7 +160,7 @@ def _try_again(homework):
 
 def test_a_hidden_score_waits_for_the_deadline_or_for_staff(lms, homework):
     homework.set(f"feedback: format\ndue: {days_off(1)}\n{SPEC}")
-    launched(lms, homework, **ADA).hand_in(homework.fields("s1"))
+    ada = launched(lms, homework, **ADA).hand_in(homework.fields("s1"))
     page = eventually(lambda: "hides the marks until" in (p := undelivered(homework)).words and p)
     assert not lms.posts
     page.send("scores", {"hidden": "1"})
@@ -168,7 +168,26 @@ def test_a_hidden_score_waits_for_the_deadline_or_for_staff(lms, homework):
     launched(lms, homework, "u2", email="ben@example.edu").hand_in({TANH: "sech(z)^2"})
     assert "hides the marks" in undelivered(homework).words
     homework.generate(f"feedback: format\ndue: {days_off(-1)}\n{SPEC}")
+    ada.hand_in({TANH: "z"})
+    assert undelivered(homework).words.count("hides the marks") == 2, "late work may still come"
+    homework.generate(f"feedback: format\nattempts: 1\ndue: {days_off(-1)}\n{SPEC}")
     eventually(lambda: grade_of(lms, homework, "u2") == 2)
+
+
+def test_a_later_roster_finds_the_work_of_a_student_who_came_first(lms, homework):
+    details = {"email": "new@example.edu", "claims": {f"{CLAIM}lis": {"person_sourcedid": "X-9"}}}
+    launched(lms, homework.set(), **details).hand_in({TANH: "sech(z)^2"})
+    homework.generate(SPEC, f"{ROSTER}s9,New Comer,new@example.edu\n")
+    assert "New Comer" in launched(lms, homework).words
+    assert homework.scores() == {"s1": "missing", "s2": "missing", "s3": "missing", "s9": 2}
+
+
+def test_a_withdrawn_mark_that_the_lms_still_holds_is_listed(lms, homework):
+    launched(lms, homework.set(), **ADA)
+    homework.run("override", "s1", "q2", 1)
+    eventually(lambda: grade_of(lms, homework) == 1)
+    homework.run("override", "s1", "q2", "--undo")
+    eventually(lambda: "the LMS holds 1" in undelivered(homework).words)
 
 
 def test_work_from_a_link_is_delivered_once_the_student_has_launched(lms, homework):
@@ -299,4 +318,6 @@ def test_registering_says_what_to_enter_and_knows_the_usual_addresses(room):
     assert moodle.keys_url == "https://u.example/lms/mod/lti/certs.php"
     assert tool.public_key == key != new_tool("").public_key
     assert "d" not in tool.key_set()["keys"][0]
+    room.run("register", "canvas", "--client-id", "10", "--forget")
+    assert not load_tool(room.out).platforms
     assert "knows this site as" in grade("serve", room.out, "--url", "https://b.example").output

@@ -155,7 +155,7 @@ def test_yes_or_no_never_carries():
         ("tanh(2z)", "1 - tanh(2z)^2", "chain-factor-missing"),
         ("softplus", "1/(1 + e^z)", "chain-factor-missing"),
         ("swish", "sigmoid(z)", "product-rule-misapplied"),
-        ("relu", "0 if z > 0 else 1", "branches-swapped"),
+        ("relu", "0 if z > 0 else 1", "pieces-swapped"),
         ("relu", "max(0, z)", "function-not-derivative"),
     ],
 )

@@ -2,7 +2,9 @@
 
 import csv
 import io
+import itertools
 import json
+import shutil
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime, timedelta, timezone
@@ -225,6 +227,53 @@ def test_answers_to_questions_that_were_since_redrawn_use_no_attempt(homework):
     assert homework.scores()["s1"] == "missing"
 
 
+def _score_field(staff):
+    return next(name for name in staff.form("review").fields if name.startswith("score:"))
+
+
+def test_a_tab_that_was_left_open_erases_nothing(homework):
+    stale = homework.set().visit("s1")
+    homework.visit("s1").save(homework.fields("s1"))
+    assert "changed in another window" in stale.hand_in({TANH: "sech(z)^2"}).words
+    assert stale.form("variant").fields[TANH] == "sech(z)^2"
+    assert "Score: 4 of 4" in stale.hand_in().words
+
+
+@pytest.mark.parametrize(
+    "code", [{"mlp.py": SIGMOID}, {"mlp.py": "from b import *", "b.py": SIGMOID}]
+)
+def test_the_page_goes_on_from_work_that_came_another_way(homework, code):
+    homework.set(f"{SPEC}  - {{id: q3, kind: code, task: sigmoid}}\n")
+    wrong = homework.answers("s1").replace("q2 = ", "q2 = 7 + ")
+    requests.post(homework.link("s1"), zip_of({"answers.txt": wrong, **code}), timeout=60)
+    ada = eventually(lambda: "Score: 3 of 5" in (page := homework.visit("s1")).words and page)
+    assert "is not handed in" not in ada.words
+    assert "Score: 5 of 5" in ada.hand_in({TANH: "sech(z)^2"}).words
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [("a.py", b" "), ("a.ipynb", b"{"), ("a.zip", b"PK"), ("a.py", b"#" * 300_000)],
+    ids=["empty", "no notebook", "no zip", "huge"],
+)
+def test_a_useless_upload_costs_no_attempt(homework, name, content):
+    ada = homework.set("attempts: 1\n" + CODE).visit("s1")
+    assert ada.hand_in(files={"upload:mlp.py": (name, content)}).status == 422
+    assert "Attempts left: 1 of 1" in ada.words
+
+
+def test_a_copied_or_replaced_folder(homework, site):
+    ada, copy = homework.set().visit("s1"), homework.term / "copy"
+    shutil.copytree(homework.out, copy)
+    eventually(lambda: "is not served" in site.said)
+    (homework.out / "passes.json").write_text("{")
+    assert ada.open("").status == 200
+    homework.out.rename(homework.root / "old")
+    copy.rename(homework.out)
+    counter = itertools.count()
+    eventually(lambda: ada.hand_in({TANH: str(next(counter))}) and homework.scores()["s1"] == 0)
+
+
 def test_staff_review_override_and_undo(homework):
     homework.set(SPEC + ESSAY)
     for id in ("s1", "s2"):
@@ -232,8 +281,8 @@ def test_staff_review_override_and_undo(homework):
     staff = homework.visit("Grace", "--staff")
     assert "2 pending" in staff.words
     assert "1 to review" in staff.open("review").words
-    assert "from 0 to 3" in staff.send("group", {"score": "4"}).words
-    staff.open("review").send("group", {"score": "2,5", "comment": "Say <more>."})
+    assert "from 0 to 3" in staff.send("review", {(score := _score_field(staff)): "4"}).words
+    staff.open("review").send("review", {score: "2,5", f"comment{score[5:]}": "Say <more>."})
     assert "Nothing needs a person" in staff.words
     assert "Say <more>." in homework.visit("s2").words
     staff.open("student?id=s1").send("q2", {"score": "1", "comment": "No working."})

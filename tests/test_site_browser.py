@@ -111,11 +111,15 @@ def test_every_question_in_the_bank_can_be_answered_there(page, homework):
     check(page)
     fields = homework.fields("s1")
     for id, text in fields.items():
-        page.locator(f"[id='{id}']").evaluate("(field, text) => field.value = text", text)
+        if page.locator(f"textarea[name='{id}']").count():
+            page.locator(f"[name='{id}']").evaluate("(field, text) => field.value = text", text)
+        else:
+            for letter in text.split(", "):
+                page.locator(f"[name='{id}'][value={letter}]").dispatch_event("click")
     page.get_by_role("button", name="Hand in").click()
     expect(page.get_by_text("Score:").first).to_be_visible()
     assert page.locator(".part.correct").count() > len(names)
-    assert not page.locator(".part.missing:has(textarea:not(.prose)) .id").all_inner_texts()
+    assert not page.locator(".part.missing:not(:has(.prose)) .id").all_inner_texts()
     assert page.locator(".part:is(.wrong, .unreadable, .error, .carried)").count() == 0
 
 
@@ -131,7 +135,7 @@ def test_inside_the_frame_of_an_lms_on_another_site(page, tmp_path):
         page.goto(lms.link("t1", "course", roles=[INSTRUCTOR], picks=True))
         frame.get_by_role("button", name="Pick Week 3").click()
         expect(frame.get_by_text("Picked")).to_be_visible()
-        page.goto(lms.link("u1", "course", email="ada@example.edu", **lms.picked[0]["custom"]))
+        page.goto(lms.link("u1", "course", email="ada@example.edu", assignment="hw"))
         frame.get_by_label("q2:").fill("sech(z)^2")
         expect(frame.locator("[id='reading:q2']")).to_contain_text("Read as")
         frame.get_by_role("button", name="Hand in").click()

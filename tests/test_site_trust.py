@@ -133,9 +133,15 @@ def test_signing_out_and_renewing(homework):
 
 
 def test_limits_on_size_and_rate(homework):
-    ada, link = homework.set().visit("s1"), homework.link("s1")
+    homework.set(f"{SPEC}  - {{kind: code, task: sigmoid}}\n")
+    ada, link = homework.visit("s1"), homework.link("s1")
     large = b"x" * (guards.MEGABYTES * 2**20 + 1)
-    assert "too large" in ada.save(files={"upload:a": ("a.py", large)}).words
+    assert (
+        "too large"
+        in ada.save({"answer:q2": SECRET}, files={"upload:mlp.py": ("a.zip", large)}).words
+    )
+    assert ada.form("variant").fields["answer:q2"] == SECRET
+    assert "too large" in ada.save(files={"upload:mlp.py": ("a.zip", large * 3)}).words
     assert requests.post(link, large, timeout=60).status_code == ada.status == 413
     bomb = zip_of({"answers.txt": "q2 = z", "zeros": bytes(50 * 2**20)})
     assert "past the limit" in requests.post(link, bomb, timeout=60).text

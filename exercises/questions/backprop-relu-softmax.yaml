@@ -8,5 +8,5 @@ questions:
     sizes: [2, 2, 3]
     hidden: relu
     loss: cross_entropy
-    give: [z1, a1, a2]
+    reveal: [z1, a1, a2]
     ask: [dz2, dW2, db2, da1, dz1, dW1]

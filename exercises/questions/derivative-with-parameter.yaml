@@ -4,5 +4,5 @@ feedback: solution
 questions:
   - id: q1
     kind: derivative
-    parameters: {k: positive}
+    variables: {k: positive}
     function: {one_of: [sigmoid(k z), tanh(k z), z sigmoid(k z), log(1 + e^(k z)) / k]}

@@ -19,7 +19,7 @@ questions:
         label: The gradient $\partial L / \partial z$
         mistakes:
           sign-error: t - y
-          wrong-gradient: {rule: -t / y, hint: This is the gradient at the probabilities. Go on through the softmax.}
+          dz-for-da: {rule: -t / y, hint: This is the gradient at the probabilities. Go on through the softmax.}
           cross-terms-omitted:
             rule: t * (y - 1)
             hint: The other classes' logits matter too, through the denominator of the softmax.

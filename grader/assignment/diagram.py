@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from itertools import pairwise, product
 
-from reference.network import Edge, Network
+from reference.network import Edge, Network, sources
 
 RADIUS = 16
 _COLUMN, _ROW, _MARGIN = 110, 58, 44
@@ -72,8 +72,7 @@ def of_sizes(named: Sequence[int | str]) -> Diagram:
 
 def of_graph(edges: Sequence[Edge]) -> Diagram:
     """A computation graph. Each given stands just before the first node that uses it."""
-    nodes = {receiver for _, receiver in edges}
-    network = Network([sender for sender, _ in edges if sender not in nodes], edges)
+    network = Network(sources(edges), edges)
     depth = {name: m for m, layer in enumerate(network.units_by_layer) for name in layer}
     for given in network.inputs:
         depth[given] = min(depth[receiver] for sender, receiver in edges if sender == given) - 1

@@ -1,5 +1,6 @@
 """A YAML file as plain data that remembers its lines."""
 
+import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -7,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ruamel.yaml import YAML
-from ruamel.yaml.error import MarkedYAMLError, YAMLError
+from ruamel.yaml.error import MarkedYAMLError, YAMLError, YAMLWarning
 
 from grader.errors import InputError, SpecError
 from grader.reading import limits
@@ -41,7 +42,9 @@ def load_document(path: Path) -> Document:
         raise InputError(f"{path} is too large for a spec: over {limits.FILE_BYTES // 1024} KB.")
     lines: dict[Place, int] = {}
     try:
-        data = _plain(YAML().load(decoded(path.read_bytes(), str(path))), (), lines)
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", YAMLWarning)  # an anchor may be used again
+            data = _plain(YAML().load(decoded(path.read_bytes(), str(path))), (), lines)
     except MarkedYAMLError as error:
         mark = error.problem_mark or error.context_mark
         advice = (
@@ -50,7 +53,7 @@ def load_document(path: Path) -> Document:
         raise InputError(
             f"{path}, line {mark.line + 1}: not YAML: {error.problem}.{advice}"
         ) from None
-    except (YAMLError, ValueError, TypeError) as error:
+    except (YAMLError, ValueError, TypeError, AttributeError, KeyError, IndexError) as error:
         raise InputError(f"{path} cannot be read as YAML: {error}") from None
     except RecursionError:
         raise InputError(f"{path} is nested too deeply.") from None

@@ -7,11 +7,15 @@ from pathlib import PurePosixPath
 from grader.assignment import pages
 from grader.assignment.form import FORM, FORMAT, Form, answers_in
 from grader.assignment.handout import starter_code
+from grader.assignment.uploads import zipped
 from grader.assignment.variant import Question, Variant
-from grader.sandbox.files import Files
+from grader.assignment.work import work_in
+from grader.reading import limits
+from grader.sandbox.files import Files, is_code
 from grader.worksheet.marking import Asked, Mark, Marker
 
 ANSWER, FILE, STAMP = "answer:", "file:", "variant"
+TAKEN_UP = "taken up"  # the attempt from elsewhere that it last took up, and its own digest then
 
 Changes = Mapping[str, bytes | None]  # none removes a piece
 
@@ -43,6 +47,29 @@ def slots_of(variant: Variant) -> list[Slot]:
     return [*found.values()]
 
 
+def taking_up(files: Files, variant: Variant) -> Changes:
+    """What makes a draft go on from work that was handed in some other way."""
+    work, changes = work_in(files, variant), dict[str, bytes | None]()
+    for id, (typed, *_) in work.answers.answers.items():
+        if typed.line:
+            changes[ANSWER + id] = typed.text.encode()
+        else:  # it names a file
+            asked = next(q.file for q in variant.questions if q.parts[0].id == id)
+            changes[FILE + asked] = files[typed.text]
+    slots = [slot for slot in slots_of(variant) if slot.starter is not None]
+    if code := {name: content for name, content in work.code.items() if is_code(name)}:
+        changes |= {FILE + name: None for slot in slots for name in slot.names}
+        if code.keys() <= {slot.name for slot in slots} and all(map(_is_typable, code.values())):
+            changes |= {FILE + name: text.replace(b"\r\n", b"\n") for name, text in code.items()}
+        else:
+            changes[FILE + slots[0].names[-1]] = zipped(work.code)
+    return changes
+
+
+def _is_typable(code: bytes) -> bool:
+    return len(code) <= limits.FILE_BYTES and code.decode(errors="ignore").encode() == code
+
+
 @dataclass(frozen=True)
 class Draft:
     """Each piece is saved by itself, so that one tab does not undo another's typing."""
@@ -52,6 +79,10 @@ class Draft:
     @property
     def stamp(self) -> str:
         return self.pieces.get(STAMP, b"").decode()
+
+    @property
+    def taken_up(self) -> list[str]:
+        return self.pieces.get(TAKEN_UP, b" ").decode().split(" ")
 
     @property
     def answers(self) -> dict[str, str]:

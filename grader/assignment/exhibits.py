@@ -7,8 +7,8 @@ from msgspec import Meta, Struct
 from grader.assignment import diagram
 from grader.assignment.plot import Plot, of_function
 from grader.errors import SpecError, Unreadable
-from grader.kinds.symbols import Entry
-from reference.network import Network
+from grader.kinds.shared.symbols import Entry
+from reference.network import Network, sources
 
 
 class Exhibit(Struct, frozen=True, omit_defaults=True):
@@ -27,9 +27,7 @@ class Exhibit(Struct, frozen=True, omit_defaults=True):
             raise SpecError("an image needs alt: its content in words", "show")
         try:
             if self.edges:
-                receivers = {receiver for _, receiver in self.edges}
-                inputs = [sender for sender, _ in self.edges if sender not in receivers]
-                return diagram.of_network(Network(inputs, self.edges))
+                return diagram.of_network(Network(sources(self.edges), self.edges))
             if self.plot:
                 return of_function(self.plot, *self.over)
         except (ValueError, Unreadable) as fault:

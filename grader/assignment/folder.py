@@ -9,6 +9,7 @@ QUESTIONS = "questions.html"
 ANSWERS = "answers.txt"
 VARIANT = "variant.json"
 FEEDBACK = "feedback.html"
+STAMP = "stamp.json"
 PACKED = "submission.zip"
 POOL = "variants.json"  # in the zip that is handed to a class
 

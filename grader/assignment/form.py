@@ -30,7 +30,7 @@ def load_form(content: bytes) -> Form:
 
 
 def answers_in(fields: Mapping[str, str], variant: Variant) -> AnswerFile:
-    essays = {q.parts[0].id for q in variant.questions if q.kind == "manual"}
+    essays = variant.prose_ids
     texts = {id: fields.get(id, "").strip() for id in variant.answer_ids}
     bare = {id: text if id in essays else _bare(id, text) for id, text in texts.items()}
     return AnswerFile({id: [Typed(1, text)] for id, text in bare.items() if text})

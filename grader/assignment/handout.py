@@ -26,6 +26,10 @@ def chosen_variant(
         return (
             public.practice_variant(seed) if is_practice else public.variant_for(student, is_late)
         )
+    if is_late or is_practice:
+        raise InputError(
+            f"{source} is not an instructor's zip, so it has no spares and is all practice."
+        )
     if seed is None:
         seed = 0 if student else secrets.randbits(64)
     return draw_variant(load_spec(bank.locate(source)), student or "", seed)

@@ -14,8 +14,9 @@ from msgspec.structs import replace
 from grader.assignment import diagram, plot, typesetting
 from grader.assignment.shown import Picture, Sealed, Shown
 from grader.assignment.variant import Question, Variant
-from grader.kinds import calculus
+from grader.kinds import kind_named
 from grader.kinds.sealed import Image
+from grader.kinds.shared import calculus
 from grader.reading.display import decimal
 from grader.reading.latex import array_as_latex, as_latex, name_as_latex, with_values
 from grader.reading.symbolic import definition
@@ -30,18 +31,11 @@ def shown(question: Question, marks: Mapping[str, Mark] | None = None) -> Shown:
         step
         for step, mark in (marks or {}).items()
         if level == "solution" or (level == "hint" and mark.part.status == "wrong")
-        if _shows_reasons(question.kind)
+        if kind_named(question.kind).shows_reasons
     )
     if question.kind == "code":  # its seed shows nowhere, so a class can share its words
         question = replace(question, givens={**question.givens, "seed": 0})
     return _shown(msgspec.json.encode(replace(question, draw=0, also=())), hinted)
-
-
-@cache
-def _shows_reasons(kind: str) -> bool:
-    """Most kinds read the same whatever was answered, so their words can be kept."""
-    template = files("grader.templates") / "kinds" / f"{kind}.md"
-    return not template.is_file() or "hinted" in template.read_text("utf-8")
 
 
 @lru_cache(maxsize=32)

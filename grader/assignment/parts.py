@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
-from typing import Annotated, Any, cast
+from typing import Annotated, Any, TypeVar, cast
 
 from msgspec import Meta, Struct, field
 
@@ -15,23 +15,29 @@ from grader.worksheet.marking import Asked
 from grader.worksheet.reshaping import base_name, in_form, with_entries
 from grader.worksheet.steps import Worksheet
 
+T = TypeVar("T")
 Points = Annotated[float, Meta(ge=0, le=1e6)]
 
 
 class PartKeys(Struct, kw_only=True):
     ask: Annotated[list[str], Meta(min_length=1)] | str | None = None
-    give: list[str] | str = field(default_factory=list)
+    reveal: list[str] | str = field(default_factory=list)
     form: Form | dict[str, Form] | None = None
     points: Points | dict[str, Points] | list[Points] | None = None
 
     @property
     def given(self) -> tuple[str, ...]:
-        return _listed(self.give)
+        return _listed(self.reveal)
 
 
 def _listed(steps: Sequence[str] | str) -> tuple[str, ...]:
     named = [steps] if isinstance(steps, str) else steps
-    return tuple(dict.fromkeys(re.sub(r"\s", "", step) for step in named))
+    return tuple(_by_step(dict.fromkeys(named)))
+
+
+def _by_step(values: Mapping[str, T]) -> dict[str, T]:
+    """dW1[2, 1] is dW1[2,1]."""
+    return {re.sub(r"\s", "", step): value for step, value in values.items()}
 
 
 def worksheet_for(
@@ -53,11 +59,11 @@ def parts_of(
     names = [step.name for step in own]
     usual = [step.name for step in own if not step.is_optional]
     asked = _listed(keys.ask or [name for name in usual if name not in keys.given])
-    with within("give"):
+    with within("reveal"):
         check_known(keys.given, names, "step")
         if not asked or any(base_name(step) in keys.given for step in asked):
             raise SpecError(
-                "a step cannot be both given and asked" if asked else "nothing is left to ask"
+                "a step cannot be both revealed and asked" if asked else "nothing is left to ask"
             )
     with within("ask"):
         check_known([base_name(step) if ":" not in step else step for step in asked], names, "step")
@@ -86,7 +92,7 @@ def _in_forms(
 ) -> dict[str, str]:
     if form and not can_be_symbols:
         raise SpecError("this kind has no steps that can be asked as expressions")
-    forms = dict.fromkeys(asked, form) if isinstance(form, str) else form or {}
+    forms = dict.fromkeys(asked, form) if isinstance(form, str) else _by_step(form or {})
     check_known(forms, asked, "part")
     return {name: f"{name}:{forms[name]}" if name in forms else name for name in asked}
 
@@ -99,6 +105,6 @@ def _points(
             raise SpecError(f"points needs a value for each of {', '.join(asked)}")
         return dict(zip(asked, given, strict=True))
     if isinstance(given, dict):
-        check_known(given, asked, "part")
+        check_known(given := _by_step(given), asked, "part")
         return {step: given.get(step, 1.0) for step in asked}
     return dict.fromkeys(asked, 1.0 if given is None else given / len(asked))

@@ -1,14 +1,13 @@
 """Many variants, stored with each piece that they share kept once."""
 
-import hashlib
-import re
-import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Any
 
 import msgspec
 from msgspec import Raw, Struct, field, structs
 
+from grader.assignment.identifiers import digest
+from grader.assignment.stored import encode
 from grader.assignment.variant import FORMAT, Question, Variant
 
 _LONG = 600  # bytes from which a given, such as a data file, is likely to be shared
@@ -39,27 +38,6 @@ class Pool(Struct):
             frame = msgspec.json.decode(self.frames[name], type=Question)
             questions.append(structs.replace(frame, givens=short | frame.givens, draw=draw))
         return Variant(FORMAT, id, self.title, tuple(questions), source)
-
-
-def encode(value: Any) -> bytes:
-    # A fresh copy, as the encoder's own buffer may be far larger than what it holds.
-    return bytes(memoryview(msgspec.json.encode(value)))
-
-
-def digest(*pieces: bytes | str) -> str:
-    joined = b"\0".join(each.encode() if isinstance(each, str) else each for each in pieces)
-    return hashlib.sha256(joined).hexdigest()[:16]
-
-
-def normal(identifier: str) -> str:
-    """As ids are compared. Spreadsheets drop leading zeros, and people change the letter case."""
-    text = unicodedata.normalize("NFKC", identifier).strip().casefold()
-    return re.sub(r"^0+(?=\d+$)", "", text)
-
-
-def spare_for(identifier: str, spares: Sequence[str]) -> str:
-    """The variant of a student who is on no roster."""
-    return spares[int(digest(normal(identifier)), 16) % len(spares)]
 
 
 def pool_of(title: str, variants: Iterable[Variant]) -> Pool:

@@ -8,7 +8,8 @@ from pathlib import Path
 from msgspec import Struct
 
 from grader.assignment.folder import POOL
-from grader.assignment.pool import Pool, digest, normal, spare_for
+from grader.assignment.identifiers import digest, normal, spare_for
+from grader.assignment.pool import Pool
 from grader.assignment.stored import load_stored
 from grader.assignment.variant import Variant
 from grader.errors import InputError
@@ -33,7 +34,7 @@ class Public(Struct):
             raise InputError(
                 f"“{student}” is not on the class list. Check how you typed it: your student "
                 "number, login or e-mail address may serve. If you joined the course after this "
-                "work was set, add --late."
+                "work was set, add --joined-late."
             )
         return self.graded.variant(id or spare_for(student, self.spares), self.name)
 

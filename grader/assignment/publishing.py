@@ -6,18 +6,12 @@ from msgspec.structs import replace
 from grader.assignment import pages
 from grader.assignment.shown import Picture
 from grader.assignment.variant import Question, Variant
-from grader.kinds import sealed
+from grader.kinds import kind_named, sealed
 from grader.worksheet.marking import Credit
-
-# The givens of these are all on the handout, unless they hold a solution.
-_OPEN = (
-    *("shapes", "architecture", "forward", "derivative", "backprop", "graph"),
-    *("design", "propose", "code"),
-)
 
 
 def is_authored(question: Question) -> bool:
-    return question.kind not in _OPEN or bool(question.givens.get("solution"))
+    return not kind_named(question.kind).is_open or bool(question.givens.get("solution"))
 
 
 def published(variant: Variant, source: str, checks_in_full: bool) -> Variant:

@@ -14,8 +14,8 @@ from grader.assignment.exhibits import Exhibit
 from grader.assignment.plot import Plot
 from grader.assignment.variant import Question
 from grader.kinds import BUILT_IN, kind_named
-from grader.kinds.notation import Notation
 from grader.kinds.sealed import Givens, Image
+from grader.kinds.shared.notation import Notation
 from grader.reading.latex import array_as_latex
 from grader.worksheet.expression import Expression
 from grader.worksheet.reshaping import base_name

@@ -1,5 +1,6 @@
 """An instructor's spec, checked in full when it is loaded."""
 
+import re
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -10,7 +11,7 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, field
 
 from grader.assignment import choices
-from grader.assignment.borrowing import Entry, entry_of
+from grader.assignment.borrowing import Entry, entry_of, overlaid
 from grader.assignment.document import Document, load_document
 from grader.assignment.keys import check_known, converted, mapping, one_of
 from grader.assignment.parts import PartKeys, parts_of
@@ -19,6 +20,7 @@ from grader.assignment.source import Source, Wording
 from grader.errors import SpecError, UnfitDraw, within
 from grader.kinds import BUILT_IN, kind_named, kind_names, mistakes
 from grader.kinds.kind import Conventions
+from grader.kinds.shared.notation import LETTERS
 from grader.worksheet.marking import Asked, Credit, Level
 
 
@@ -109,7 +111,7 @@ def _question(
     written = {**top.conventions, **common.conventions}
     source = Source(
         kind,
-        {"one_of": [_overlaid(keys, each) for each in common.one_of]} if common.one_of else keys,
+        {"one_of": [overlaid(keys, each) for each in common.one_of]} if common.one_of else keys,
         _conventions({**written, **entry.layouts}),
     )
     id, conventions = common.id or default_id, _conventions(written)
@@ -118,8 +120,8 @@ def _question(
     if len(layouts) > 1:
         raise SpecError("every variant must have the same parts, but these choices change them")
     if common.credit or top.credit:
-        steps = kind_named(kind).worksheet(trials[0], conventions).steps
-        mistakes |= {mistake.name for step in steps for mistake in step.mistakes}
+        sheets = (kind_named(kind).worksheet(givens, conventions) for givens in trials)
+        mistakes |= {m.name for sheet in sheets for step in sheet.steps for m in step.mistakes}
         _check_credit(common.credit, mistakes)
     credit, feedback = _credit({**top.credit, **common.credit}), common.feedback or top.feedback
     with within("also"):
@@ -152,11 +154,6 @@ def _kind(keys: Mapping[str, Any]) -> str:
     return keys["kind"] if keys["kind"] in BUILT_IN else one_of(keys["kind"], kind_names(), "kind")
 
 
-def _overlaid(keys: dict[str, Any], version: dict[str, Any]) -> dict[str, Any]:
-    both = [key for key in ("given",) if all(isinstance(k.get(key), dict) for k in (keys, version))]
-    return {**keys, **version, **{key: {**keys[key], **version[key]} for key in both}}
-
-
 def _trials(source: Source) -> list[Any]:
     """Givens that between them try each choice and each bound."""
     found = []
@@ -168,7 +165,12 @@ def _trials(source: Source) -> list[Any]:
 
 def _conventions(values: dict[str, Any]) -> Conventions:
     with within("conventions"):
-        return converted(values, Conventions)
+        conventions = converted(values, Conventions)
+        with within("symbols"):
+            check_known(
+                [re.sub(r"\d+$", "", name) for name in conventions.symbols], LETTERS, "symbol"
+            )
+    return conventions
 
 
 def _credit(values: dict[str, Any]) -> Credit:

@@ -17,6 +17,11 @@ class _AnyFormat(Struct):
     format: int
 
 
+def encode(value: object) -> bytes:
+    # A fresh copy, as the encoder's own buffer may be far larger than what it holds.
+    return bytes(memoryview(msgspec.json.encode(value)))
+
+
 def load_stored(data: bytes, type: type[S], format: int, name: str, advice: str) -> S:
     try:
         if msgspec.json.decode(data, type=_AnyFormat).format > format:

@@ -7,10 +7,18 @@ from pathlib import Path
 from typing import Any
 
 from grader.assignment import pages
-from grader.assignment.folder import FEEDBACK, PACKED, QUESTIONS, VARIANT, reporting_file_errors
+from grader.assignment.folder import (
+    FEEDBACK,
+    PACKED,
+    QUESTIONS,
+    STAMP,
+    VARIANT,
+    reporting_file_errors,
+)
+from grader.assignment.stored import encode
 from grader.assignment.uploads import collected, entries_in, zipped
 from grader.assignment.variant import Question, Variant, load_variant
-from grader.assignment.work import Work, work_in
+from grader.assignment.work import Stamp, Work, work_in
 from grader.errors import InputError
 from grader.reading.answer_file import AnswerFile
 from grader.result import Result
@@ -68,10 +76,9 @@ def self_check(variant: Variant, work: Work) -> tuple[Result, str]:
 def packed(folder: Path) -> bytes:
     """One file to upload, with the student's own work alone."""
     variant, files, _ = _opened(folder)
-    given = {QUESTIONS, FEEDBACK, *(name for q in variant.questions for name in q.data)}
+    given = {QUESTIONS, FEEDBACK, VARIANT, *(name for q in variant.questions for name in q.data)}
     own = {name: content for name, content in files.items() if name not in given}
-    # The id alone, which serves where the answers have lost their stamp.
-    return zipped({**own, VARIANT: f'{{"id": "{variant.id}"}}'.encode()})
+    return zipped({**own, STAMP: encode(Stamp(variant.id))})
 
 
 def _opened(folder: Path) -> tuple[Variant, Files, list[str]]:

@@ -123,4 +123,10 @@ def markdown_with(maths: Callable[[str, bool], str]) -> MarkdownIt:
     # Raw HTML stays text, and images are off because a page loads nothing.
     renderer = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
     renderer.core.ruler.push("alignment", _align_by_attribute)
-    return renderer.use(dollarmath_plugin, renderer=render, double_inline=True, allow_labels=False)
+    return renderer.use(
+        dollarmath_plugin,
+        renderer=render,
+        double_inline=True,
+        allow_labels=False,
+        allow_digits=False,
+    )

@@ -44,7 +44,13 @@ class Question(Struct, frozen=True):
 
     @property
     def is_code(self) -> bool:
-        return self.kind in ("code", "pytest") or bool(self.is_sealed and self.givens["is_code"])
+        if self.is_sealed:
+            return bool(self.givens["is_code"])
+        return kind_named(self.kind).answered_in == "code"
+
+    @property
+    def is_prose(self) -> bool:
+        return kind_named(self.kind).answered_in == "prose"
 
     @property
     def is_sealed(self) -> bool:
@@ -53,7 +59,7 @@ class Question(Struct, frozen=True):
     @property
     def file(self) -> str:
         """The one that the answer is in, if that is not answers.txt."""
-        has_file = self.kind in ("code", "pytest", "manual", "sealed")
+        has_file = self.is_code or self.is_prose or self.is_sealed
         return str(self.givens["file"] or "") if has_file else ""
 
     @property
@@ -88,6 +94,10 @@ class Variant(Struct, frozen=True):
         return [id for part in parts for id in (part.id, *part.line_ids)]
 
     @property
+    def prose_ids(self) -> list[str]:
+        return [question.parts[0].id for question in self.questions if question.is_prose]
+
+    @property
     def has_code(self) -> bool:
         return any(question.is_code for question in self.questions)
 
@@ -96,7 +106,7 @@ class Variant(Struct, frozen=True):
 
 
 def new_variant(title: str, questions: tuple[Question, ...]) -> Variant:
-    """The id stands for the givens alone, so it outlives a change of points or wording."""
+    """For practice. Its id stands for the givens alone, and outlives a change of points."""
     givens = msgspec.json.encode([(q.id, q.kind, q.givens) for q in questions])
     return Variant(FORMAT, hashlib.sha256(givens).hexdigest()[:8], title, questions)
 

@@ -6,8 +6,10 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
+import msgspec
+
 from grader.assignment import form, notebook
-from grader.assignment.folder import ANSWERS, FEEDBACK, QUESTIONS, VARIANT
+from grader.assignment.folder import ANSWERS, FEEDBACK, QUESTIONS, STAMP, VARIANT
 from grader.assignment.variant import Variant
 from grader.errors import InputError
 from grader.reading.answer_file import AnswerFile, Typed, answers_text, decoded, split_answers
@@ -18,6 +20,13 @@ _STAMP = re.compile(r"(?im)^\W{0,3}#.{0,300}\bvariant:? ([0-9a-f]{8})\b")
 _COPY = re.compile(r"(?i)( ?\(\d+\)|-\d+|-[0-9a-f-]{36}|( -)? copy( \d+)?)+(?=(\.[a-z]\w*)+$)")
 _TEXT = ("", ".txt", ".text", ".md")
 _MOST_CANDIDATES = 20
+
+
+class Stamp(msgspec.Struct, frozen=True):
+    """Names the variant where the answers do not. A handout's variant.json reads as one too."""
+
+    id: str
+    format: int = 1
 
 
 @dataclass(frozen=True)
@@ -49,9 +58,16 @@ def work_in(files: Files, variant: Variant, warnings: Sequence[str] = ()) -> Wor
     code, left_out = for_code(_code(files)) if variant.has_code else ({}, [])
     every = {**dict(_asked_files(files, variant)), **answers.answers}
     answers = AnswerFile(every, [*warnings, *answers.warnings, *left_out])
-    beside = files.get(str(PurePosixPath(chosen.name or ANSWERS).with_name(VARIANT)), b"")
-    handout = re.search(rb'"id": ?"(\w{8})"', beside[:200])
-    return Work(answers, code, chosen.stamp, handout[1].decode() if handout else "", chosen.fault)
+    return Work(answers, code, chosen.stamp, _stamp_beside(chosen.name, files), chosen.fault)
+
+
+def _stamp_beside(name: str, files: Files) -> str:
+    for each in (VARIANT, STAMP):
+        with suppress(KeyError, ValueError, RecursionError, msgspec.DecodeError):
+            content = files[str(PurePosixPath(name or ANSWERS).with_name(each))]
+            if re.fullmatch(r"[0-9a-f]{8}", id := msgspec.json.decode(content, type=Stamp).id):
+                return id
+    return ""
 
 
 def plain_name(name: str) -> str:
@@ -69,12 +85,12 @@ def _candidates(files: Files, variant: Variant) -> Iterator[_Candidate]:
     named = [name for name in texts if "answer" in PurePosixPath(name).name.lower()]
     notebooks = [name for name in ordered if name.lower().endswith(".ipynb")]
     for name in [*(named or texts), *notebooks][:_MOST_CANDIDATES]:
-        found = _candidate(name, files[name], variant.answer_ids)
+        found = _candidate(name, files[name], variant)
         if name in named or found.answers.answers or found.stamp:
             yield found
 
 
-def _candidate(name: str, content: bytes, ids: Sequence[str]) -> _Candidate:
+def _candidate(name: str, content: bytes, variant: Variant) -> _Candidate:
     try:
         if name.lower().endswith(".ipynb"):
             text, warnings = notebook.answers_in(content), list[str]()
@@ -82,7 +98,7 @@ def _candidate(name: str, content: bytes, ids: Sequence[str]) -> _Candidate:
             text, warnings = answers_text(content, PurePosixPath(name).name)
     except InputError as fault:
         return _Candidate(name, AnswerFile(warnings=[str(fault)]), fault=str(fault))
-    found, stamp = split_answers(text, ids), _STAMP.search(text)
+    found, stamp = split_answers(text, variant.answer_ids, variant.prose_ids), _STAMP.search(text)
     answers = replace(found, warnings=[*warnings, *found.warnings])
     return _Candidate(name, answers, stamp[1].lower() if stamp else "")
 
@@ -119,7 +135,7 @@ def _absent(files: Files, variant: Variant) -> AnswerFile:
         if alike
         else ""
     )
-    return AnswerFile(warnings=[f"There is no {ANSWERS} in this folder.{advice}"])
+    return AnswerFile(warnings=[f"There is no {ANSWERS} among these files.{advice}"])
 
 
 def _asked_files(files: Files, variant: Variant) -> Iterator[tuple[str, list[Typed]]]:
@@ -144,7 +160,7 @@ def _code(files: Files) -> Files:
     # The variant may hold an instructor's solution, and the feedback holds right results.
     for name in files:
         path = PurePosixPath(name.removeprefix(root))
-        if path.name not in (ANSWERS, form.FORM, FEEDBACK, QUESTIONS, VARIANT):
+        if path.name not in (ANSWERS, form.FORM, FEEDBACK, QUESTIONS, STAMP, VARIANT):
             plain = str(path.with_name(plain_name(name) or path.name))
             is_free = root + plain not in files and plain not in found
             found[plain if is_free and is_code(name) else str(path)] = _in_utf8(name, files[name])

@@ -25,10 +25,15 @@ _FORMATS = ["csv", "canvas", "moodle", "gradescope", "moodle-xml", "qti"]
     "--column", metavar="TITLE", help="The assignment in Canvas. [default: the spec's title]"
 )
 @click.option(
-    "--variants", type=click.IntRange(1), default=100, metavar="N", help="The most in a quiz."
+    "--variants", type=click.IntRange(1), metavar="N", help="The most in a quiz. [default: 100]"
 )
 def export(
-    course: "Course", to: str, out: Path, roster: Path | None, column: str | None, variants: int
+    course: "Course",
+    to: str,
+    out: Path,
+    roster: Path | None,
+    column: str | None,
+    variants: int | None,
 ) -> None:
     """Write the marks for an LMS or a spreadsheet, an autograder, or a quiz."""
     from grader.assignment.stored import write_whole
@@ -41,6 +46,13 @@ def export(
         (course.folder / n).resolve() for n in (KEY, SQLITE, f"{course.key.name}.zip")
     ]:
         raise InputError(f"{out} is one of the assignment's own files. Name another.")
+    for flag, given, formats in (
+        ("--roster", roster, ("canvas", "moodle")),
+        ("--column", column, ("canvas",)),
+        ("--variants", variants, ("moodle-xml", "qti")),
+    ):
+        if given and to not in formats:
+            raise InputError(f"{flag} is for --to {' or '.join(formats)}.")
     kept.take_sheet(roster, course.folder)
     notes: list[str] = []
     match to:
@@ -57,7 +69,7 @@ def export(
             )
             notes += gradescope.instructions(course.key)
         case _:
-            notes += _write_quiz(course, to, out, variants)
+            notes += _write_quiz(course, to, out, variants or 100)
     say(f"Wrote {out}", *notes)
 
 

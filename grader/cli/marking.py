@@ -60,7 +60,7 @@ def mark_class(
 
     Run it again at any time. It marks only what is new, or was left undone.
     """
-    from grader.assignment.policy import moment
+    from grader.assignment.dates import moment
     from grader.assignment.stored import write_whole
     from grader.course import intake, marking, report
     from grader.lms import download, kept, listing

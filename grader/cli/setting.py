@@ -1,5 +1,6 @@
 """The commands that set an assignment for a class, and rehearse it."""
 
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -37,15 +38,20 @@ def generate(
     Run it again after you edit the spec or the roster: everyone keeps their variant.
     """
     from grader.assignment.bank import locate
-    from grader.course import generating, workers
+    from grader.course import dealing, generating, workers
     from grader.course.key import ADDRESS, KEY, SQLITE
     from grader.lms.kept import keep
     from grader.lms.roster import read_roster
 
     listed = read_roster(roster) if roster else None
-    order = generating.Order(
-        locate(spec), listed.students if listed else (), variants, seed, exam, force
-    )
+    has_gradebook = (out / SQLITE).exists() or (out / ADDRESS).exists()
+    students = listed.students if listed else []
+    if students and has_gradebook and (out / KEY).exists():
+        from grader.course.course import open_course
+
+        with open_course(out, os.environ.get("GRADE_DATABASE")) as course:
+            students = dealing.with_ids_in_use(students, course.key, course.book.cells())
+    order = generating.Order(locate(spec), students, variants, seed, exam, force)
     key, notes = generating.generate(order, out, workers.local(jobs), progress)
     if listed:
         keep(listed, out)
@@ -57,7 +63,7 @@ def generate(
     )
     say(f"{key.title}: {counted(len(key.graded.variants), 'variant')}{whose}.", *notes, public)
     say(f"Keep the rest of {out} private, and back up {KEY}.")
-    if (out / SQLITE).exists() or (out / ADDRESS).exists():
+    if has_gradebook:
         say(f"To see whose marks this changes: grade regrade {quoted(out)} --dry-run")
 
 

@@ -1,6 +1,7 @@
 """The commands by which staff look at work, and decide about it."""
 
 import functools
+import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
@@ -39,10 +40,11 @@ def _on_student(command: Callable[..., None]) -> Callable[..., None]:
 
 def _record(course: "Course", made: Sequence["Decision"], may_be_unconfined: bool = False) -> None:
     from grader.course import marking, progress, returning, workers
+    from grader.course.records import Release
 
     course.book.decide(made)
     here = workers.local(1)
-    released = [course.named(each.student) for each in made if hasattr(each, "against")]
+    released = [course.named(each.student) for each in made if isinstance(each, Release)]
     left = marking.left_to_mark(course, released)
     marking.keep(course, marking.markings(course, left, marking.Markers(here, may_be_unconfined)))
     returning.write_out(course, here, progress.unseen)
@@ -75,7 +77,7 @@ def show(course: "Course", history: "History", attempt: int | None, out: Path | 
         write_whole(out, course.book.files(found.standing.attempt))
 
 
-@click.command()
+@click.command(context_settings={"ignore_unknown_options": True})  # so that -1 is a score
 @_on_student
 @click.argument("part")
 @click.argument("score", type=float, required=False)
@@ -109,13 +111,18 @@ def extend(
     course: "Course", history: "History", until: str | None, undo: bool, comment: str, by: str
 ) -> None:
     """Move STUDENT's deadline to UNTIL, such as "2027-02-05 23:59"."""
-    from grader.assignment.policy import moment
+    from grader.assignment.dates import moment
     from grader.course import deciding
+    from grader.course.receiving import has_seen_more
 
     if undo == bool(until):
         raise click.UsageError("Give either a time or --undo.")
     deadline = moment(until, course.key.policy.zone, is_deadline=True) if until else None
     _record_one(course, deciding.extension(history, deadline, comment, by))
+    if now_due := course.key.policy.deadline(deadline):
+        say(f"Their deadline is now {course.key.policy.in_words(now_due)}.")
+    if deadline and has_seen_more(history, time.time()):
+        say("They could already see the feedback that comes after the deadline.")
 
 
 @click.command()

@@ -15,16 +15,25 @@ from grader.cli.summary import summary
 @click.argument("folder", type=FOLDER)
 @click.option("--student", metavar="ID", help="Take this student's own variant.")
 @click.option("--seed", type=int, metavar="N", help="Draw the same variant each time.")
-@click.option("--late", is_flag=True, help="You joined after the zip was made: take a spare.")
+@click.option(
+    "--joined-late", is_flag=True, help="You joined after the zip was made: take a spare."
+)
 @click.option("--practice", is_flag=True, help="Take the zip's practice variant.")
 def start(
-    source: str, folder: Path, student: str | None, seed: int | None, late: bool, practice: bool
+    source: str,
+    folder: Path,
+    student: str | None,
+    seed: int | None,
+    joined_late: bool,
+    practice: bool,
 ) -> None:
     """Write a handout into FOLDER. Work that is there is never overwritten.
 
     SOURCE is your instructor's zip, a spec file, or a name that `grade list` lists.
     """
-    grader.start(source, folder, student=student, seed=seed, late=late, practice=practice)
+    grader.start(
+        source, folder, student=student, seed=seed, joined_late=joined_late, practice=practice
+    )
     editable = [folder / "answers.txt", *sorted(folder.glob("*.py"))]
     say(
         f"1. Read  {folder / 'questions.html'}",
@@ -58,8 +67,8 @@ def submit(folder: Path, as_json: bool, pack: bool, link: str | None) -> None:
 
 
 def _hand_in(packed: bytes, link: str, as_json: bool) -> None:
-    from grader.assignment.pool import encode
     from grader.assignment.receipt import hand_in
+    from grader.assignment.stored import encode
 
     receipt = hand_in(packed, link)
     if as_json:

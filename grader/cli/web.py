@@ -78,9 +78,10 @@ def _announce(url: str, site: "Site | None") -> None:
 @click.argument("who")
 @click.option("--staff", is_flag=True, help="WHO is the name of a member of staff.")
 @click.option("--renew", is_flag=True, help="End the old link, and its visits.")
-def link(folder: Path, who: str, staff: bool, renew: bool) -> None:
+@database
+def link(folder: Path, database: str | None, who: str, staff: bool, renew: bool) -> None:
     """Print the private link of WHO, a student or a member of staff."""
-    from grader.assignment.pool import normal
+    from grader.assignment.identifiers import normal
     from grader.course.course import open_course
 
     with _needing_the_extra():
@@ -88,7 +89,7 @@ def link(folder: Path, who: str, staff: bool, renew: bool) -> None:
 
     if not (who := who.strip()) or not who.isprintable():
         raise InputError("WHO is a student's id, or with --staff a name.")
-    with open_course(folder) as course:
+    with open_course(folder, database) as course:
         is_listed = course.key.students or any(
             normal(each.student.id) == normal(who) for each in course.histories()
         )
@@ -119,7 +120,8 @@ def link(folder: Path, who: str, staff: bool, renew: bool) -> None:
 @click.option("--token-url", type=_Address())
 @click.option("--keys-url", type=_Address())
 @click.option("--audience", metavar="URL", help="Of token requests. [default: the token URL]")
-def register(folder: Path, url: str | None, **given: Any) -> None:
+@click.option("--forget", is_flag=True, help="Remove the platform with this client id.")
+def register(folder: Path, url: str | None, forget: bool, **given: Any) -> None:
     """Connect the site in DIR to an LMS by LTI 1.3: canvas, moodle or other.
 
     It prints what the administrator must enter. Run it again with the ids that they give you.
@@ -134,6 +136,12 @@ def register(folder: Path, url: str | None, **given: Any) -> None:
         raise InputError("Give --url, the address at which the LMS will reach this site.")
     tool = replace(tool, url=url or tool.url) if tool else new_tool(str(url))
     details = registering.Details(**given)
+    if forget:
+        kept = tuple(each for each in tool.platforms if each.client_id != details.client_id)
+        if kept == tool.platforms:
+            raise InputError("Give the --client-id of a platform that is registered.")
+        save_tool(replace(tool, platforms=kept), folder)
+        return say(f"Client {details.client_id} can launch no more.")
     if details.client_id:
         tool = registering.registered(tool, details)
     elif details.deployment_id or details.course:

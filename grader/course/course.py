@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from grader.assignment.pool import normal
+from grader.assignment.identifiers import normal
 from grader.assignment.submission import Marking
 from grader.course.database import open_database
 from grader.course.gradebook import Gradebook
@@ -48,6 +48,7 @@ class Course:
             students.setdefault(normal(student.id), student)
         for decision in self.book.decisions():
             student = self.student(decision.student)
+            students.setdefault(normal(student.id), student)
             decisions[normal(student.id)].append(decision)
         return [
             History(self.key, student, in_order(attempts.get(id, ())), decisions.get(id, ()))
@@ -71,6 +72,8 @@ class Course:
             raise InputError(
                 f"{text} may be {' or '.join(h.student.id for h in found)}. Give the id."
             )
+        if self.key.is_exam and not self.key.students and text.strip() and text.isprintable():
+            return History(self.key, Student(text.strip()))  # whoever wrote this id on a paper
         known = (each for h in every for each in (*h.student.identifiers, h.student.name))
         guess = nearest(text, known, cutoff=0.75)
         raise InputError(f"There is no student {text}.{f' Did you mean {guess}?' * bool(guess)}")

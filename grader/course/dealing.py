@@ -5,8 +5,9 @@ from itertools import cycle
 
 from msgspec.structs import replace
 
-from grader.assignment.pool import normal, spare_for
+from grader.assignment.identifiers import normal, spare_for
 from grader.course.key import Key, Student
+from grader.course.records import Cell
 from grader.errors import InputError
 
 _POOL, _FEWEST_SPARES = 30, 5
@@ -45,6 +46,22 @@ def later_deal(key: Key, roster: Sequence[Student], fresh: Fresh) -> Key:
     for id, variant in zip(waiting, fresh(len(waiting)), strict=True):
         students[id] = replace(students[id], variant=variant)
     return replace(key, students=[*students.values()])
+
+
+def with_ids_in_use(roster: Sequence[Student], key: Key, cells: Sequence[Cell]) -> list[Student]:
+    """Whoever came from an LMS before they were on the roster keeps the work that they did."""
+    unlisted = (cell for cell in cells if not key.student(cell.student))
+    used = {normal(each): cell.student for cell in unlisted for each in cell.identifiers}
+    listed = {normal(each) for student in roster for each in student.identifiers}
+
+    def adopted(student: Student) -> Student:
+        id = next(filter(None, (used.get(normal(each)) for each in student.identifiers)), "")
+        if not id or normal(id) in listed or any(map(key.student, student.identifiers)):
+            return student
+        listed.add(normal(id))
+        return replace(student, aliases=(*student.aliases, id))
+
+    return [*map(adopted, roster)]
 
 
 def _known(key: Key, listed: Student) -> Student | None:

@@ -22,7 +22,8 @@ def user() -> str:
 def override(standing: Standing, id: str, score: float | None, comment: str, by: str) -> Override:
     marks = {mark.part.id: mark for mark in standing.marking.marks}
     if not (mark := marks.get(id)):
-        raise InputError(f"There is no part {id}. Did you mean {nearest(id, marks)}?")
+        own = [each for each in marks if each.startswith(f"{id}.")] or [str(nearest(id, marks))]
+        raise InputError(f"There is no part {id}. Did you mean {' or '.join(own)}?")
     out_of = mark.part.max_score
     # A third of a point is shown as 0.33, and two thirds as 0.67.
     if score is not None and points(score) == points(out_of):
@@ -53,6 +54,8 @@ def extension(history: History, until: datetime | None, comment: str, by: str) -
         raise InputError(
             f"{until:%Y-%m-%d %H:%M} is before the deadline, {history.key.policy.due}."
         )
+    if not until and not history.extension:
+        raise InputError(f"{history.student.id} has no extension to withdraw.")
     seconds = until.timestamp() if until else None
     return Extension(
         student=history.student.id, made=time.time(), by=by, comment=comment, until=seconds

@@ -59,18 +59,14 @@ def _attempt(standing: Standing, counts: bool) -> str:
 
 def _decision(decision: Decision, standing: Standing) -> str:
     if isinstance(decision, Override):
-        answers = {(mark.part.id, standing.answer(mark)) for mark in standing.marking.marks}
+        counts = any(standing.is_about(decision, mark) for mark in standing.marking.marks)
         score = decision.score
         what = (
             f"gave {decision.part} {points(score)}"
             if score is not None
             else f"withdrew the mark for {decision.part}"
         )
-        what += (
-            ""
-            if (decision.part, decision.answer) in answers
-            else " (for another answer than now counts)"
-        )
+        what += "" if counts else " (for another answer than now counts)"
     elif isinstance(decision, Extension):
         until = decision.until
         what = (

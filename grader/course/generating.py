@@ -12,8 +12,10 @@ from msgspec import Raw, Struct
 from msgspec.structs import replace
 
 from grader.assignment.drawing import draw_question
-from grader.assignment.pool import Pool, digest, encode
+from grader.assignment.identifiers import digest
+from grader.assignment.pool import Pool
 from grader.assignment.spec import Spec, load_spec
+from grader.assignment.stored import encode
 from grader.assignment.variant import FORMAT, Question, Variant
 from grader.course import dealing
 from grader.course.handing_out import HANDOUTS, hand_out

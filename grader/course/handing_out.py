@@ -11,10 +11,10 @@ from grader.assignment import pages, public_zip
 from grader.assignment.folder import POOL
 from grader.assignment.handout import handout_files
 from grader.assignment.notebook import Cell, notebook_of
-from grader.assignment.pool import encode, pool_of
+from grader.assignment.pool import pool_of
 from grader.assignment.publishing import is_authored, published
 from grader.assignment.spec import Spec
-from grader.assignment.stored import write_whole
+from grader.assignment.stored import encode, write_whole
 from grader.assignment.uploads import zipped
 from grader.assignment.variant import Variant
 from grader.course.key import Key, Student

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from grader.assignment.pool import spare_for
+from grader.assignment.identifiers import spare_for
 from grader.course.key import Key, Student
 from grader.course.records import Attempt, Decision, Extension, Release, at
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
-from grader.assignment.pool import normal
+from grader.assignment.identifiers import normal
 from grader.assignment.uploads import zipped
 from grader.course.course import Course
 from grader.course.gradebook import Gradebook, in_batches

@@ -7,9 +7,10 @@ from pathlib import Path
 import msgspec
 from msgspec import Raw, Struct, field
 
+from grader.assignment.identifiers import digest, normal
 from grader.assignment.policy import Policy
-from grader.assignment.pool import Pool, digest, encode, normal
-from grader.assignment.stored import load_stored, write_whole
+from grader.assignment.pool import Pool
+from grader.assignment.stored import encode, load_stored, write_whole
 from grader.assignment.variant import Variant
 from grader.errors import InputError
 

@@ -3,9 +3,11 @@
 from msgspec.structs import replace
 
 from grader.assignment.drawing import draw_question
-from grader.assignment.pool import Pool, digest, encode
+from grader.assignment.identifiers import digest
+from grader.assignment.pool import Pool
 from grader.assignment.publishing import is_authored
 from grader.assignment.spec import Spec
+from grader.assignment.stored import encode
 from grader.assignment.variant import Question, new_variant
 from grader.course.key import Key
 from grader.worksheet.counts import Count, Shape

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from grader.assignment.uploads import Entry, zipped
 from grader.course.course import Course
 from grader.course.history import History
-from grader.course.key import Key, Student
+from grader.course.key import Student
 from grader.course.records import Attempt, at
 from grader.course.uploading import Upload, attempt_of
 from grader.errors import InputError
@@ -27,16 +27,19 @@ def why_closed(history: History, now: float) -> str:
         return "This assignment has closed."
     if history.attempts_left == 0:
         return "You have used all your attempts."
-    if history.counting and _tells_more_later(history.key) and policy.is_over(at(now), extension):
+    if has_seen_more(history, now):
         return "The deadline has passed and the fuller feedback is out, so your work is final."
     if len(history.attempts) >= MOST_ATTEMPTS:
         return f"{MOST_ATTEMPTS} attempts are the most that are stored for one student."
     return ""
 
 
-def _tells_more_later(key: Key) -> bool:
-    rank, later = get_args(Level).index, key.policy.feedback_after_due or "format"
-    return any(rank(question.feedback) < rank(later) for question in key.outline.questions)
+def has_seen_more(history: History, now: float) -> bool:
+    """Whether the feedback on their work has risen, as the deadline has passed."""
+    policy, rank = history.key.policy, get_args(Level).index
+    later = rank(policy.feedback_after_due or "format")
+    rises = any(rank(question.feedback) < later for question in history.key.outline.questions)
+    return rises and bool(history.counting) and policy.is_over(at(now), history.extension)
 
 
 def receive(course: Course, student: Student, files: Files, origin: str, now: float) -> Attempt:

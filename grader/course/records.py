@@ -83,6 +83,7 @@ class Cell(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     student: str
     name: str = ""
+    identifiers: tuple[str, ...] = ()  # as the LMS gave them, by which a later roster may know them
     issuer: str
     client_id: str
     user_id: str
@@ -91,7 +92,7 @@ class Cell(Struct, frozen=True, kw_only=True, omit_defaults=True):
     posted: float = 0  # when one was last offered to it
     failures: int = 0  # since then
     error: str = ""
-    is_released: bool = False  # by staff, before the student could see the marks
+    released: Sent | None = None  # by staff, though the student may not see the marks
 
     @property
     def account(self) -> str:

@@ -6,8 +6,8 @@ from datetime import datetime, timezone
 import msgspec
 
 from grader.assignment import pages
-from grader.assignment.pool import digest, encode
-from grader.assignment.stored import write_whole
+from grader.assignment.identifiers import digest
+from grader.assignment.stored import encode, write_whole
 from grader.assignment.submission import Marking
 from grader.assignment.variant import Variant
 from grader.course import report, table

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
 
-from grader.assignment.pool import digest
+from grader.assignment.identifiers import digest
 from grader.assignment.stored import write_whole
 from grader.course import deciding
 from grader.course.course import Course

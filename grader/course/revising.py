@@ -1,39 +1,60 @@
 """Bring a variant that was handed out into line with an edited spec."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
-import msgspec
 from msgspec.structs import replace
 
 from grader.assignment import pages
 from grader.assignment.drawing import draw_question, with_readings
-from grader.assignment.pool import digest, encode
+from grader.assignment.identifiers import digest
 from grader.assignment.publishing import is_authored
 from grader.assignment.spec import QuestionSpec, Spec
+from grader.assignment.stored import encode
 from grader.assignment.variant import Question
 from grader.errors import SpecError
+from grader.kinds.kind import Conventions
+
+_READ_BY_DRAWS = ("weight_layout", "bias", "batch", "threshold_at_zero")
 
 
 def source_of(question: QuestionSpec) -> str:
-    """Changes whenever a new draw might give other givens."""
-    source = question.source
-    settled = msgspec.json.encode([source.kind, source.keys, source.layouts], enc_hook=_plain)
-    return digest(settled)
+    """Changes whenever a new draw might give other givens, and for no other reason.
+
+    A later release may draw other numbers from the same seed, so nothing is drawn again lightly.
+    """
+    source, usual = question.source, Conventions()
+    layouts = {name: getattr(source.layouts, name) for name in _READ_BY_DRAWS}
+    unusual = {name: value for name, value in layouts.items() if value != getattr(usual, name)}
+    keys = source.keys if _only_prompt(question) is None else _without_prompts(source.keys)
+    return digest(encode([source.kind, keys, unusual]))
 
 
-def _plain(value: Any) -> Any:
-    """Of the types in which the YAML library keeps a value's place."""
-    return next((type(value) for type in (float, int, str) if isinstance(value, type)), repr(value))
+def _only_prompt(question: QuestionSpec) -> str | None:
+    """None, if it varies from one variant to the next."""
+    keys = question.source.keys
+    first, *others = (version.get("prompt", "") for version in keys.get("one_of", [keys]))
+    return first if isinstance(first, str) and all(each == first for each in others) else None
+
+
+def _without_prompts(keys: Mapping[str, Any]) -> dict[str, Any]:
+    if "one_of" in keys:
+        return {"one_of": [*map(_without_prompts, keys["one_of"])]}
+    return {key: keys[key] for key in sorted(keys) if key != "prompt"}
 
 
 def revised(spec: Spec, i: int, id: str, seed: int, old: Question, is_edited: bool) -> Question:
     """The same draw of the question as the spec now has it. Untouched givens are never redrawn."""
     if is_edited:
         return draw_question(spec, i, id, seed, old.draw)
-    keys = ("parts", "feedback", "conventions", "credit", "given")
+    keys, prompt = (
+        ("parts", "feedback", "conventions", "credit", "given"),
+        _only_prompt(spec.questions[i]),
+    )
     kept = replace(old, **{key: getattr(spec.questions[i], key) for key in keys})
-    return with_readings(spec, i, id, seed, kept)
+    return with_readings(
+        spec, i, id, seed, replace(kept, prompt=old.prompt if prompt is None else prompt)
+    )
 
 
 def alterations(old: Question, new: Question) -> Iterator[str]:
@@ -44,7 +65,10 @@ def alterations(old: Question, new: Question) -> Iterator[str]:
     elif new.conventions.places > old.conventions.places:
         yield "it asks for more decimal places"
     elif old.kind != new.kind or _asked(old, new) != _asked(new, new):
-        yield "its numbers, or what it asks, differ"
+        changed = [name for name, value in new.givens.items() if old.givens.get(name) != value]
+        yield "its numbers, or what it asks, differ" + f", in {' and '.join(changed)}" * bool(
+            changed
+        )
     elif _prompt(old) != _prompt(new) and _givens(old) != _givens(new):
         yield "both its prompt and its answer differ"
 

@@ -13,8 +13,8 @@ import numpy as np
 from grader.assignment import pages
 from grader.assignment.folder import ANSWERS
 from grader.assignment.handout import starter_code
-from grader.assignment.pool import encode, spare_for
-from grader.assignment.stored import write_whole
+from grader.assignment.identifiers import spare_for
+from grader.assignment.stored import encode, write_whole
 from grader.assignment.variant import Question, Variant
 from grader.course import typing_styles
 from grader.course.key import Key, Student

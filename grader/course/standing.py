@@ -8,7 +8,7 @@ from typing import get_args
 
 from msgspec import structs
 
-from grader.assignment.pool import digest
+from grader.assignment.identifiers import digest
 from grader.assignment.submission import Marking
 from grader.assignment.variant import Variant
 from grader.course.history import History
@@ -107,6 +107,12 @@ class Standing:
             return digest(mark.typed)
         return self.attempt.digest if self.attempt else ""
 
+    def is_about(self, override: Override, mark: Mark) -> bool:
+        """One that was made before the work was marked is for the whole attempt."""
+        if override.part != mark.part.id:
+            return False
+        return override.answer in (self.answer(mark), self.attempt and self.attempt.digest)
+
 
 def standing(history: History, marking_of: MarkingOf) -> Standing:
     counting = history.counting
@@ -165,10 +171,10 @@ def _without_marks(
 
 
 def _overridden(found: Standing, overrides: Sequence[Override]) -> Standing:
-    latest = {(each.part, each.answer): each for each in overrides}
-    marks = tuple(
-        _decided(m, latest.get((m.part.id, found.answer(m)))) for m in found.marking.marks
-    )
+    def latest(mark: Mark) -> Override | None:
+        return next((each for each in reversed(overrides) if found.is_about(each, mark)), None)
+
+    marks = tuple(_decided(mark, latest(mark)) for mark in found.marking.marks)
     if marks == found.marking.marks:
         return found
     # Work on paper, say, has marks from staff alone.

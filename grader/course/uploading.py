@@ -9,7 +9,7 @@ from itertools import islice
 
 from msgspec.structs import replace
 
-from grader.assignment.pool import digest
+from grader.assignment.identifiers import digest
 from grader.assignment.uploads import (
     MOST_ENTRIES,
     Entry,

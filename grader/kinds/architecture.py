@@ -10,13 +10,13 @@ from msgspec import Meta, Struct
 from grader.errors import SpecError
 from grader.kinds import mistakes
 from grader.kinds.kind import Conventions, Kind
-from grader.kinds.neuron import equation
+from grader.kinds.shared.neuron import equation
 from grader.reading.words import UNDEFINED
 from grader.worksheet.answers import Value
 from grader.worksheet.counts import Count
 from grader.worksheet.steps import Mistake, Rule, Step, Worksheet
 from grader.worksheet.words import YesNo
-from reference.network import Edge, Network
+from reference.network import Edge, Network, sources
 
 Unit = Annotated[str, Meta(pattern=r"^\w{1,12}$")]
 Inputs = Annotated[list[Unit], Meta(max_length=50)]
@@ -52,10 +52,8 @@ def draw(keys: Keys, conventions: Conventions, random: Random) -> Givens:
 def _network(keys: Keys, random: Random) -> Givens:
     if keys.edges is None:
         return _drawn(keys.family, keys.inputs, random)
-    receivers = {receiver for _, receiver in keys.edges}
-    sources = [sender for sender, _ in keys.edges if sender not in receivers]
     try:
-        network = Network(keys.inputs or sources, keys.edges)
+        network = Network(keys.inputs or sources(keys.edges), keys.edges)
     except ValueError as fault:
         raise SpecError(str(fault), "edges") from None
     return Givens(list(network.inputs), list(network.edges))
@@ -168,4 +166,12 @@ def _has_short_cut(network: Network) -> bool:
     return network.layers is not None and network.shortest_path < network.layers
 
 
-KIND = Kind(Keys, Givens, draw, worksheet, defaults={"family": {"one_of": [*get_args(Family)]}})
+KIND = Kind(
+    Keys,
+    Givens,
+    draw,
+    worksheet,
+    defaults={"family": {"one_of": [*get_args(Family)]}},
+    is_open=True,
+    shows_reasons=True,
+)

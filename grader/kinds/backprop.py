@@ -9,11 +9,12 @@ from typing import Annotated
 import numpy as np
 from msgspec import Meta, structs
 
-from grader.kinds import forward, mistakes, perceptron
-from grader.kinds.equations import in_symbols
+from grader.kinds import forward, mistakes
 from grader.kinds.forward import WrongRules
 from grader.kinds.kind import Conventions, Kind
-from grader.kinds.perceptron import Givens
+from grader.kinds.shared import perceptron
+from grader.kinds.shared.equations import in_symbols
+from grader.kinds.shared.perceptron import Givens
 from grader.worksheet.numbers import Numbers
 from grader.worksheet.steps import Rule, Step, Using, Worksheet
 from reference.activations import ELEMENTWISE, back_through, back_through_softmax
@@ -36,7 +37,7 @@ class Keys(perceptron.Keys):
 
 
 def draw(keys: Keys, conventions: Conventions, random: Random) -> Givens:
-    loss = keys.loss or ("cross_entropy" if keys.output == "softmax" else "squared_error")
+    loss = keys.loss or perceptron.loss_for(keys.output)
     network = perceptron.draw(structs.replace(keys, loss=loss), conventions, random)
     return structs.replace(
         network, learning_rate=keys.learning_rate or random.choice((0.1, 0.2, 0.5))
@@ -87,7 +88,7 @@ def _at_output(givens: Givens, conventions: Conventions) -> Step:
         factor = 2 if conventions.squared_error == "half_sum" else 1 / 2
         wrong[mistakes.WRONG_LOSS_FACTOR.saying(hint)] = partial(scaled, factor * share)
     elif givens.has_matched_loss:
-        wrong[mistakes.WRONG_GRADIENT] = lambda y, t: share * (y - t)
+        wrong[mistakes.DZ_FOR_DA] = lambda y, t: share * (y - t)
     if givens.examples > 2 or (givens.examples == 2 and givens.loss != "squared_error"):
         wrong[mistakes.WRONG_BATCH_LOSS] = partial(scaled, 1 if share < 1 else 1 / givens.examples)
     answer = forward.units(m, givens, conventions)
@@ -137,16 +138,13 @@ def _at_pre_activation(m: int, givens: Givens, conventions: Conventions) -> Step
     elif not step.is_copy:
         f, places = ELEMENTWISE[name], conventions.places
         wrong[mistakes.FUNCTION_NOT_DERIVATIVE] = Using((da, a), np.multiply)
-        # The slope may be written down rounded, and at a kink either side's will do.
-        also += [
-            lambda da, z: da * f.derivative(z).round(places),
-            lambda da, z: da * f.derivative(z + 1e-300),
-        ]
-        if name not in ("relu", "leaky_relu", "threshold"):
+        also.append(lambda da, z: da * f.derivative(z).round(places))  # as it is written down
+        if name in ("relu", "leaky_relu", "threshold"):  # at a kink, either side's slope will do
+            also.append(lambda da, z: da * f.derivative(z + 1e-300))
+        else:
             wrong[mistakes.DERIVATIVE_AT_WRONG_VALUE] = Using((da, a), step.rule)
-            also.pop()
         if slope := SLOPES.get(name):
-            wrong[mistakes.DERIVATIVE_AT_WRONG_VALUE.saying(_Z_FOR_A)] = lambda da, z: da * slope(z)
+            wrong[mistakes.INPUT_FOR_OUTPUT.saying(_Z_FOR_A)] = lambda da, z: da * slope(z)
             also += [
                 Using((da, a), lambda da, a: da * slope(a)),
                 Using((da, a), lambda da, a: da * slope(a).round(places)),
@@ -213,4 +211,4 @@ def update(name: str, old: str, answer: Numbers) -> Step:
     )
 
 
-KIND = Kind(Keys, Givens, draw, worksheet, in_symbols=in_symbols)
+KIND = Kind(Keys, Givens, draw, worksheet, in_symbols=in_symbols, is_open=True)

@@ -12,12 +12,12 @@ from msgspec import Meta, structs
 
 from grader.errors import SpecError, nearest
 from grader.kinds.kind import Conventions, Kind
-from grader.kinds.perceptron import OUTPUT_FOR, Loss
 from grader.kinds.programming.cases import Setting, Task
 from grader.kinds.programming.own_task import cases_from
 from grader.kinds.programming.resources import Resources, syntax_tree
 from grader.kinds.programming.tasks import OF_OUTPUT, TASKS, right_helper
 from grader.kinds.programming.trial import Bench, Trial
+from grader.kinds.shared.perceptron import OUTPUT_FOR, Loss, loss_for
 from grader.sandbox.program import Call
 from grader.worksheet.code import Code
 from grader.worksheet.steps import Step, Worksheet
@@ -51,9 +51,15 @@ def draw(keys: Keys, conventions: Conventions, random: Random) -> Keys:
         raise SpecError("with a solution, name the function", "function")
     _check_defines(keys.solution, "solution", "inputs")
     _check_defines(keys.adapter, "adapter", "adapter", function)
-    if keys.in_terms_of == "a" and task.removesuffix("_derivative") not in OF_OUTPUT:
+    if keys.in_terms_of == "a" and task not in (f"{name}_derivative" for name in OF_OUTPUT):
         raise SpecError(f"{task} cannot be written in terms of a", "in_terms_of")
-    loss = keys.loss or ("cross_entropy" if keys.output == "softmax" else "squared_error")
+    if isinstance(keys.hidden, list) and keys.layers not in (
+        None,
+        len(keys.hidden) + 1,
+        [len(keys.hidden) + 1],
+    ):
+        raise SpecError(f"hidden is for {len(keys.hidden) + 1} layers. Leave layers out", "layers")
+    loss = keys.loss or loss_for(keys.output)
     output = keys.output or OUTPUT_FOR.get(loss, "identity")
     if (
         task.startswith("backward")
@@ -157,4 +163,4 @@ def worksheet(givens: Keys, conventions: Conventions) -> Worksheet:
     return Worksheet({}, [step], trial)
 
 
-KIND = Kind(Keys, Keys, draw, worksheet)
+KIND = Kind(Keys, Keys, draw, worksheet, is_open=True, answered_in="code")

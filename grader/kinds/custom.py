@@ -11,10 +11,10 @@ from msgspec import Meta, Struct, field, structs
 
 from grader.errors import SpecError, UnfitDraw, within
 from grader.kinds import mistakes
-from grader.kinds.computation import Computation, computation
 from grader.kinds.graph import Equations
 from grader.kinds.kind import Conventions, Kind
-from grader.kinds.symbols import Given, Identifier, Symbol, as_symbols
+from grader.kinds.shared.computation import Computation, computation
+from grader.kinds.shared.symbols import Given, Identifier, Symbol, as_symbols
 from grader.reading.tree import Name, Tree, is_condition, variables_in
 from grader.worksheet.answers import Answer, Value
 from grader.worksheet.counts import Count, Shape

@@ -9,10 +9,11 @@ from typing import Literal
 from msgspec import Struct, field
 
 from grader.errors import SpecError, Unreadable
-from grader.kinds import calculus, mistakes
-from grader.kinds.calculus import A, Z
+from grader.kinds import mistakes
 from grader.kinds.kind import Conventions, Kind
-from grader.kinds.variables import Variables, variables_of
+from grader.kinds.shared import calculus
+from grader.kinds.shared.calculus import A, Z
+from grader.kinds.shared.variables import Variables, variables_of
 from grader.reading.display import as_text
 from grader.reading.expressions import read_rule
 from grader.reading.lines import Variable
@@ -31,7 +32,7 @@ class Keys(Struct, frozen=True):
 
     function: str = "sigmoid"
     in_terms_of: Literal["z", "a"] = "z"
-    parameters: Variables = field(default_factory=list)
+    variables: Variables = field(default_factory=list)
 
 
 def draw(keys: Keys, conventions: Conventions, random: Random) -> Keys:
@@ -50,8 +51,8 @@ def draw(keys: Keys, conventions: Conventions, random: Random) -> Keys:
 
 
 def _function(keys: Keys) -> Tree:
-    if {"z", "a"} & set(keys.parameters):
-        raise SpecError("z and a are the input and the output, and not parameters", "parameters")
+    if {"z", "a"} & set(keys.variables):
+        raise SpecError("z and a are the input and the output, so name the others", "variables")
     name = FUNCTIONS.get(keys.function.strip().lower().replace(" ", "_").replace("-", "_"))
     if name in ELEMENTWISE:
         return apply(name, Z)
@@ -60,7 +61,7 @@ def _function(keys: Keys) -> Tree:
 
 
 def _names(variable: str, keys: Keys) -> dict[str, int]:
-    return dict.fromkeys([variable, *keys.parameters], 0) if keys.parameters else {}
+    return dict.fromkeys([variable, *keys.variables], 0) if keys.variables else {}
 
 
 def _in_output(answer: Formula, function: Tree) -> Tree | None:
@@ -80,7 +81,7 @@ def _answer(givens: Keys, function: Tree) -> Formula:
         subjects=frozenset(f"{name}'" for name in names),
         names=_names(givens.in_terms_of, givens),
     )
-    variables = (Variable("z"), *variables_of(givens.parameters, "parameters"))
+    variables = (Variable("z"), *variables_of(givens.variables, "parameters"))
     return Formula(vocabulary, variables, function, {A: function} if in_output else {})
 
 
@@ -106,7 +107,7 @@ def _wrong_in_z(function: Tree) -> WrongRules:
     """Each rule takes the right derivative. The plainest explanations come first."""
     yield mistakes.FUNCTION_NOT_DERIVATIVE, lambda slope: function
     yield mistakes.SIGN_ERROR, partial(apply, "neg")
-    yield mistakes.BRANCHES_SWAPPED, _swapped
+    yield mistakes.PIECES_SWAPPED, _swapped
     spelt = calculus.written_out(function)
     for inner in calculus.inner_functions(spelt):
         hint = f"The chain rule's factor, the derivative of {as_text(inner)}, is missing."
@@ -128,7 +129,7 @@ def _wrong_in_z(function: Tree) -> WrongRules:
 def _wrong_in_output(function: Tree) -> WrongRules:
     yield mistakes.FUNCTION_NOT_DERIVATIVE, lambda slope: A
     yield mistakes.SIGN_ERROR, partial(apply, "neg")
-    yield mistakes.BRANCHES_SWAPPED, _swapped
+    yield mistakes.PIECES_SWAPPED, _swapped
     yield mistakes.INPUT_FOR_OUTPUT, lambda _: substitute(calculus.derivative(function), {Z: A})
     if operands_of(function, "sigmoid", "tanh") == (Z,):
         yield _OTHERS_RULE, lambda slope: _slopes(function)[1]
@@ -173,4 +174,4 @@ def _unless_explained(wrong: WrongRules, answer: Formula, rule: Rule) -> dict[Mi
     return {mistake: partial(unless_explained, place) for place, mistake in enumerate(rules)}
 
 
-KIND = Kind(Keys, Keys, draw, worksheet)
+KIND = Kind(Keys, Keys, draw, worksheet, is_open=True)

@@ -11,12 +11,13 @@ import numpy as np
 from msgspec import Meta, Struct, structs
 
 from grader.errors import SpecError, within
-from grader.kinds import goals, mistakes, perceptron
-from grader.kinds.behaviour import Behaviour, Layer
-from grader.kinds.goals import GATES, Function, Span, Table
+from grader.kinds import mistakes
 from grader.kinds.kind import Conventions, Kind
-from grader.kinds.perceptron import Entry, Matrix, Sizes, Vector
-from grader.kinds.symbols import Identifier
+from grader.kinds.shared import goals, perceptron
+from grader.kinds.shared.behaviour import Behaviour, Layer
+from grader.kinds.shared.goals import GATES, Function, Span, Table
+from grader.kinds.shared.perceptron import Entry, Matrix, Sizes, Vector
+from grader.kinds.shared.symbols import Identifier
 from grader.reading.display import array_as_text, decimal
 from grader.worksheet.answers import Value
 from grader.worksheet.numbers import Numbers
@@ -250,4 +251,4 @@ def worksheet(givens: Keys, conventions: Conventions) -> Worksheet:
     return Worksheet({}, [step], design)
 
 
-KIND = Kind(Keys, Keys, draw, worksheet)
+KIND = Kind(Keys, Keys, draw, worksheet, is_open=True)

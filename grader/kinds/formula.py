@@ -8,7 +8,7 @@ from msgspec import Meta, Struct, field
 from grader.errors import SpecError, Unreadable, within
 from grader.kinds.custom import MistakeName, Wrong, named_mistakes
 from grader.kinds.kind import Conventions, Kind
-from grader.kinds.variables import Variables, variables_of
+from grader.kinds.shared.variables import Variables, variables_of
 from grader.reading.expressions import read_rule
 from grader.reading.tree import Tree
 from grader.reading.vocabulary import FUNCTIONS, SEVERAL, Vocabulary

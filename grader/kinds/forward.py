@@ -9,9 +9,9 @@ from functools import partial
 import numpy as np
 
 from grader.kinds import mistakes
-from grader.kinds.equations import in_symbols
 from grader.kinds.kind import Conventions, Kind
-from grader.kinds.perceptron import Givens, Keys, draw
+from grader.kinds.shared.equations import in_symbols
+from grader.kinds.shared.perceptron import Givens, Keys, draw
 from grader.worksheet.answers import Value
 from grader.worksheet.counts import Count, Counts
 from grader.worksheet.numbers import Numbers
@@ -193,4 +193,4 @@ def _wrong_squared_errors(givens: Givens, conventions: Conventions) -> WrongRule
     return wrong
 
 
-KIND = Kind(Keys, Givens, draw, worksheet, in_symbols=in_symbols)
+KIND = Kind(Keys, Givens, draw, worksheet, in_symbols=in_symbols, is_open=True)

@@ -7,10 +7,10 @@ from typing import Annotated
 from msgspec import Meta, Struct, field
 
 from grader.errors import SpecError
-from grader.kinds.backward_pass import Graph
-from grader.kinds.computation import computation
 from grader.kinds.kind import Conventions, Kind
-from grader.kinds.symbols import Given, Identifier, Symbol, as_symbols
+from grader.kinds.shared.backward_pass import Graph
+from grader.kinds.shared.computation import computation
+from grader.kinds.shared.symbols import Given, Identifier, Symbol, as_symbols
 from grader.reading.tree import Name, Tree
 from grader.worksheet.steps import Mistake, Step, Worksheet
 
@@ -81,4 +81,4 @@ def in_symbols(givens: Keys, conventions: Conventions) -> Worksheet:
     return _of_expressions(graph_of(Keys(given, givens.equations, givens.functions), conventions))
 
 
-KIND = Kind(Keys, Keys, draw, worksheet, in_symbols=in_symbols)
+KIND = Kind(Keys, Keys, draw, worksheet, in_symbols=in_symbols, is_open=True)

@@ -1,7 +1,7 @@
 """What a kind of question declares, and the conventions that a course may choose."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from random import Random
 from typing import Annotated, Generic, Literal, TypeVar
 
@@ -33,10 +33,15 @@ class Kind(Generic[K, G]):
     givens: type[G]  # what a variant stores; this is a released format
     draw: Callable[[K, Conventions, Random], G]  # raises `SpecError` if the keys do not fit
     worksheet: Callable[[G, Conventions], Worksheet]
+    _: KW_ONLY
     defaults: Mapping[str, object] = field(default_factory=dict)  # keys whose default is a draw
     # The same steps with expressions for answers, if the kind can ask for those.
     in_symbols: Callable[[G, Conventions], Worksheet] | None = None
     template: str = ""  # Jinja, for a kind from another package
+    # Whether the handout shows all the givens, so that students may hold them. A solution never is.
+    is_open: bool = False
+    answered_in: Literal["text", "code", "prose"] = "text"  # the last two have the given `file`
+    shows_reasons: bool = False  # whether its statement changes with the steps that are `hinted`
 
     @property
     def key_names(self) -> tuple[str, ...]:

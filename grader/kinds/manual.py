@@ -24,4 +24,4 @@ def worksheet(givens: Keys, conventions: Conventions) -> Worksheet:
     return Worksheet({}, [step])
 
 
-KIND = Kind(Keys, Keys, draw, worksheet)
+KIND = Kind(Keys, Keys, draw, worksheet, answered_in="prose")

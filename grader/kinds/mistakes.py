@@ -70,7 +70,7 @@ CHAIN_FACTOR_MISSING = Mistake("chain-factor-missing", "A factor of the chain ru
 PRODUCT_RULE_MISAPPLIED = Mistake(
     "product-rule-misapplied", "A product's derivative is not the product of the derivatives."
 )
-BRANCHES_SWAPPED = Mistake("branches-swapped", "The two pieces are on the wrong sides.")
+PIECES_SWAPPED = Mistake("pieces-swapped", "The two pieces are on the wrong sides.")
 INPUT_FOR_OUTPUT = Mistake(
     "input-for-output", "The input z and the output a were taken for each other."
 )
@@ -90,8 +90,8 @@ ACTIVATION_DERIVATIVE_OMITTED = Mistake(
 DERIVATIVE_AT_WRONG_VALUE = Mistake(
     "derivative-at-wrong-value", "The derivative was taken at the activation a, and not at z."
 )
-WRONG_GRADIENT = Mistake(
-    "wrong-gradient", "This is the gradient at the pre-activation, and not at the activation."
+DZ_FOR_DA = Mistake(
+    "dz-for-da", "This is the gradient at the pre-activation, and not at the activation."
 )
 BRANCH_MISSED = Mistake(
     "branch-missed", "A value that is used twice gets a gradient from each use."
@@ -104,6 +104,11 @@ WEIGHTS_ALREADY_UPDATED = Mistake(
 )
 LEARNING_RATE_OMITTED = Mistake(
     "learning-rate-omitted", "The gradient was not multiplied by the learning rate."
+)
+BIASES_NOT_UPDATED = Mistake("biases-not-updated", "The biases were not updated.")
+WRONG_DIFFERENCE_STEP = Mistake(
+    "wrong-difference-step",
+    "A central difference spans twice the step, so it is divided by twice the step.",
 )
 
 MAX_NOT_SUBTRACTED = Mistake(

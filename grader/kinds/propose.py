@@ -34,7 +34,7 @@ _RULE = "Any network that suits the task passes."
 
 
 class Keys(Struct, frozen=True):
-    inputs: Size
+    features: Size
     task: Literal["classification", "regression"] = "classification"
     outputs: Size = 1  # classes, or numbers to predict
     hidden_layers: tuple[Depth, Depth] = (1, 20)
@@ -63,7 +63,7 @@ def _parameters(sizes: tuple[int, ...]) -> int:
 def _example(task: Keys) -> Value:
     units, output = _ends(task)[-1]
     for width in (128, 64, 32, 16, 8, 4, 2, 1):
-        sizes = (task.inputs, *[width] * task.hidden_layers[0], units)
+        sizes = (task.features, *[width] * task.hidden_layers[0], units)
         if _parameters(sizes) <= (task.most_parameters or _parameters(sizes)):
             break
     return {"sizes": sizes, "hidden": "relu", "output": output}
@@ -71,7 +71,7 @@ def _example(task: Keys) -> Value:
 
 def _judge(task: Keys, network: Value) -> Verdict:
     sizes, (fewest, most) = network["sizes"], task.hidden_layers
-    if sizes[0] != task.inputs:
+    if sizes[0] != task.features:
         return Verdict("The input layer has one unit for each feature. Check the first size.")
     if len(sizes) < 3:
         return Verdict("There is none here.", mistakes.HIDDEN_LAYER_NOT_REQUIRED)
@@ -110,4 +110,4 @@ def worksheet(givens: Keys, conventions: Conventions) -> Worksheet:
     )
 
 
-KIND = Kind(Keys, Keys, draw, worksheet)
+KIND = Kind(Keys, Keys, draw, worksheet, is_open=True)

@@ -60,4 +60,4 @@ def _judge(call: Call, bench: Bench) -> Verdict:
     return Verdict("" if has_passed else f"{call.function} did not run.")
 
 
-KIND = Kind(Keys, Keys, draw, worksheet)
+KIND = Kind(Keys, Keys, draw, worksheet, answered_in="code")

@@ -99,7 +99,11 @@ def blank_of(answer: Answer) -> Blank:
             return Blank("shape")
         case YesNo():
             return Blank("yes_no")
-    return Blank("prose" if answer.is_typed else "code")
+        case Prose():
+            return Blank("prose")
+        case Code():
+            return Blank("code")
+    raise TypeError(f"{type(answer).__name__} cannot be sealed")
 
 
 def _finite(bound: float) -> float | None:

@@ -164,4 +164,4 @@ def _parameters(shapes: list[Step]) -> Step:
     )
 
 
-KIND = Kind(Keys, Givens, draw, worksheet)
+KIND = Kind(Keys, Givens, draw, worksheet, is_open=True)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from grader.assignment.pool import digest
+from grader.assignment.identifiers import digest
 from grader.course.key import Student
 from grader.course.returning import feedback_page
 from grader.course.standing import Standing

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from grader.assignment.pool import normal
+from grader.assignment.identifiers import normal
 from grader.course.course import Course
 from grader.course.history import History
 from grader.course.key import Student
@@ -38,6 +38,10 @@ class Export:
         for row, student in listed:
             if history := self._take(student, waiting):
                 standing = self.course.standing(history)
+                if standing.status == "empty":
+                    self.notes.append(
+                        f"{history.student.id} gets 0: no answers were found in the upload."
+                    )
                 if standing.is_final:
                     yield row, standing
                 elif standing.status != "missing":
@@ -54,13 +58,13 @@ class Export:
 
     @property
     def out_of(self) -> float:
-        return round(sum(p.points for q in self.course.key.outline.questions for p in q.parts), 9)
+        return self.course.key.out_of
 
     def scale_to(self, maximum: float | None) -> float:
         """The factor that turns a score here into one out of the LMS's maximum."""
         if not maximum or not self.out_of or points(maximum) == points(self.out_of):
             return 1
         self.notes.append(
-            f"Scores are scaled from {points(self.out_of)} points to the LMS's {points(maximum)}."
+            f"Scores are scaled from a total of {points(self.out_of)} to the LMS's {points(maximum)}."
         )
         return maximum / self.out_of

@@ -10,8 +10,8 @@ from pathlib import Path
 import msgspec
 
 from grader.assignment import pages
-from grader.assignment.pool import Pool, encode
-from grader.assignment.stored import write_whole
+from grader.assignment.pool import Pool
+from grader.assignment.stored import encode, write_whole
 from grader.assignment.submission import Marking
 from grader.assignment.uploads import entries_in, zipped
 from grader.course.history import History
@@ -30,7 +30,7 @@ from grader.result import points
 _DECISIONS = "decisions.json"
 _NOT_LISTED = (
     "You are not on the class list of this assignment, so this was not marked. Tell your "
-    "instructor. If you joined late, take your questions with `grade start --late`."
+    "instructor. If you joined late, take your questions with `grade start --joined-late`."
 )
 
 
@@ -48,10 +48,8 @@ def autograder(key: Key, decisions: Sequence[Decision]) -> bytes:
 
 
 def instructions(key: Key) -> list[str]:
-    by_hand = [part for q in key.outline.questions if q.kind == "manual" for part in q.parts]
-    total = sum(
-        part.points for q in key.outline.questions if q.kind != "manual" for part in q.parts
-    )
+    by_hand = [part for q in key.outline.questions if q.is_prose for part in q.parts]
+    total = sum(part.points for q in key.outline.questions if not q.is_prose for part in q.parts)
     rubric = ", ".join(f"{part.id} ({points(part.points)})" for part in by_hand)
     return [
         f"It holds the key, so keep it private. Set the autograder's points to {points(total)}.",

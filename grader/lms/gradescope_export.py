@@ -7,7 +7,7 @@ from typing import Any
 from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 
-from grader.assignment.policy import moment
+from grader.assignment.dates import moment
 from grader.course.uploading import Upload
 from grader.errors import InputError
 from grader.lms.listing import Download, Item

@@ -55,7 +55,7 @@ def counted(standing: Standing, metadata: Metadata) -> Results:
     policy, questions = key.policy, key.variant(standing.variant_id).questions
     marks = {mark.part.id: mark for mark in standing.marking.marks}
     asked = [(q, marks[part.id]) for q in questions for part in q.parts]
-    own = replace(standing.result, parts=tuple(m.part for q, m in asked if q.kind != "manual"))
+    own = replace(standing.result, parts=tuple(m.part for q, m in asked if not q.is_prose))
     tests = [test for q, mark in asked for test in _tests(q, mark, policy.feedback_after_due)]
     has_failed, used = bool(own.unchecked), metadata.attempts_used + 1
     is_shown = all(question.feedback != "format" for question in questions)
@@ -75,7 +75,7 @@ def counted(standing: Standing, metadata: Metadata) -> Results:
 def _tests(question: Question, mark: Mark, after_due: Level | None) -> Iterator[Test]:
     """Gradescope reveals each at its time. The scored one comes first."""
     part, now = mark.part, question.feedback
-    if question.kind == "manual":
+    if question.is_prose:
         found = (
             "No answer was found."
             if part.status == "missing"

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import tzinfo
 from functools import cached_property
 
-from grader.assignment.policy import moment
+from grader.assignment.dates import moment
 from grader.course.sheets import Row, number
 from grader.errors import InputError
 from grader.lms.roster import Roster

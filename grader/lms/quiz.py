@@ -10,8 +10,8 @@ import numpy as np
 from msgspec.structs import replace
 
 from grader.assignment import pages
-from grader.assignment.pool import encode
 from grader.assignment.shown import Shown
+from grader.assignment.stored import encode
 from grader.assignment.variant import Question
 from grader.course.key import Key
 from grader.reading.words import UNDEFINED

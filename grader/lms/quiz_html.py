@@ -10,7 +10,7 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup
 
 from grader.assignment import pages
-from grader.assignment.pool import digest
+from grader.assignment.identifiers import digest
 from grader.assignment.shown import Shown
 from grader.assignment.typesetting import markdown_with
 from grader.kinds.sealed import Image

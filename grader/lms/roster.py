@@ -9,7 +9,7 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from grader.assignment.pool import normal
+from grader.assignment.identifiers import normal
 from grader.course.key import Student
 from grader.course.sheets import Row, Sheet, heading, read_sheet
 from grader.errors import InputError

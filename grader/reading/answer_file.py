@@ -1,7 +1,7 @@
 """Divide answers.txt among the parts. A bad line costs its own part and nothing else."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import IO
@@ -70,10 +70,11 @@ def ends_of(file: IO[bytes], size: int) -> bytes:
     return head + file.read(limits.FILE_BYTES + 1)
 
 
-def split_answers(text: str, part_ids: Sequence[str]) -> AnswerFile:
+def split_answers(text: str, part_ids: Sequence[str], prose: Collection[str] = ()) -> AnswerFile:
+    """In the parts that are `prose`, only a line that starts with # is a comment."""
     found: dict[str, list[Typed]] = {}
     warnings: list[str] = []
-    for label, typed in _entries(text, part_ids):
+    for label, typed in _entries(text, part_ids, prose):
         if part := _known(label, part_ids):
             if typed.text:
                 found.setdefault(part, []).append(typed)
@@ -107,17 +108,23 @@ def without_comment(line: str) -> str:
     return line.partition("#")[0].strip()
 
 
-def _entries(text: str, part_ids: Sequence[str]) -> Iterator[tuple[str, Typed]]:
+def _entries(
+    text: str, part_ids: Sequence[str], prose: Collection[str]
+) -> Iterator[tuple[str, Typed]]:
     ids = _Ids(part_ids)
     entries: list[tuple[str, int, bool, list[str]]] = []
     for number, whole_line in enumerate(re.split(r"\r\n|[\r\n\u2028]", text), 1):
-        line = without_comment(whole_line)
-        if not line or _RULE_OR_HEADING.fullmatch(line):
-            continue
-        match = _LABELLED.match(line := ids.with_dot(line))
-        if match and ids.starts_answer(label := match["id"].replace(" ", ""), bool(match["sign"])):
-            entries.append((label, number, bool(match["sign"]), [line[match.end() :]]))
-        elif entries:
+        bare = without_comment(whole_line)
+        comment = whole_line.strip()[len(bare) :] if bare else ""
+        match = _LABELLED.match(line := ids.with_dot(bare))
+        is_heading = not line or _RULE_OR_HEADING.fullmatch(line)
+        label = match["id"].replace(" ", "") if match and not is_heading else ""
+        if match and label and ids.starts_answer(label, bool(match["sign"])):
+            entries.append((label, number, bool(match["sign"]), []))
+            line = line[match.end() :]
+        if entries and prose and bare and _known(entries[-1][0], part_ids) in prose:
+            entries[-1][-1].append(line + comment * bool(line.strip()))
+        elif entries and not is_heading:
             entries[-1][-1].append(line)
     for label, number, has_sign, lines in entries:
         yield label, Typed(number, "\n".join(lines).strip(), has_sign)

@@ -75,6 +75,7 @@ def with_plain_names(text: str, vocabulary: Vocabulary) -> str:
     text = plain(respell(unicodedata.normalize("NFD", text), marks))
     if vocabulary.has_arrays:
         text = respell(text, _TRANSPOSES if vocabulary.names.get("T") != 0 else ())
+        text = text if "T" in vocabulary.names else re.sub(r"(?<=[a-zA-Z]\d)T\b", "†", text)  # W2T
     text = respell(text, list(_spellings(vocabulary)))
     return respell(text, _ARRAYS) if vocabulary.has_arrays else text
 

@@ -12,9 +12,12 @@ _OPENING = re.compile(
     r"(?i)^(?:[\s*({\[]|(?:the|my) |(?:correct |right |final )?answers?\b(?: is| are)?:?|i think\b"
     r"|(?:it is|it's|only|just|both|options?|choices?|units?|layers?|neurons?|l =) |[=:]){0,9}"
 )
-_BETWEEN = r"[\s,;&+()\[\]*.]*(?:\band\b[\s(]*)?(?:(?:option|unit|layer|neuron) )?"
+_BETWEEN = r"[\s,;&+()\[\]*.]*(?:\band\b[\s(]*)?(?:also )?(?:(?:option|unit|layer|neuron) )?"
 _NOTHING = re.compile(r"(?i)(?:none|nothing|neither|no (?:unit|layer|neuron|option)s?)\b|[\]})∅]|$")
-_HEDGES = r"(?i)[\s,;)(.]*(?:and )?(?:/|\b(?:or|either|maybe|perhaps|possibly|probably)\b)[\s(]*"
+_HEDGES = (
+    r"(?i)[\s,;)(.-]*(?:and )?(?:/|\b(?:or|either|maybe|perhaps|possibly|probably|actually)\b)"
+    r"[\s(,:]*"
+)
 
 
 def read_options(text: str, labels: Sequence[str], wordings: Sequence[str] = ()) -> frozenset[int]:
@@ -23,6 +26,10 @@ def read_options(text: str, labels: Sequence[str], wordings: Sequence[str] = ())
     by_words = _by_wording(text, wordings)
     if by_words is not None and text.upper() not in labels:
         return by_words
+    both = re.fullmatch(r"(?is)(.+) \((?:option )?(\w)\)", text)  # ReLU (A)
+    named = both and _by_wording(both[1], wordings)
+    if both and named and [labels[i] for i in named] == [both[2].upper()]:
+        return named
     rest = _OPENING.sub("", in_digits(text) if labels[0].isdigit() else text, count=1)
     if re.match(r"(?i)all\b(?! (?:but|except))", rest):
         return frozenset(range(len(labels)))
@@ -82,7 +89,9 @@ def _labels(text: str, labels: Sequence[str]) -> tuple[set[int], str]:
     while match := re.match(rf"(?i){_BETWEEN}(\w+)(?![\w'-])", text):
         label, after = match[1].upper(), text[match.end() :]
         # In "B, a linear map" the letter is a word. In "1, 2 is alive" the number starts a remark.
-        starts_words = re.match(r" (?!and\b|or\b|because|since|as\b|only|are\b)[a-z]{2}", after)
+        starts_words = re.match(
+            r" (?!and\b|or\b|because|since|as\b|only|(?:are|too)\b)[a-z]{2}", after
+        )
         is_word = starts_words and (picked or label in "AI") and not re.match(r" is\b", after)
         if label not in labels or is_word or (picked and starts_words and "and" not in match[0]):
             break

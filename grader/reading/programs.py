@@ -38,7 +38,8 @@ PROGRAM_TEXT: Sequence[Respelling] = (
     (r", ?None\)", ", inf)"),
     (r"(?<![\w.])c\((?=[-\d. ]+,)", "("),  # a vector in R
     (r"(?i)\bleaky[ -]?relu", "leaky_relu"),
-    (r"(?<!\d)\.(?=[*/^])", ""),
+    (r"\.(?=[*/^])", ""),
+    (r"(?s)^ ?\*\*(?!.*\*\*.*\*\*)(.+)\*\*\.? ?$", r"\1"),  # bold, in Markdown
     (r"\*\*", "^"),
     (r"=>|-->", "->"),
     (r":=|~=(?=\s*[-\d\[(])|=~", "="),
@@ -48,5 +49,5 @@ PROGRAM_TEXT: Sequence[Respelling] = (
     # One row of a matrix between bars, and a vector in angle brackets.
     (r"(?m)^[ \t]*\|([-+\d., \t]*\d[ ,\t]+[-+\d., \t]*\d\.?)[ \t]*\|[ \t]*$", r"[\1]"),
     (r"(?m)(?:^ ?\| ?[-+]?[\d.]+ ?\| ?(?:\n|$)){2,}", lambda column: column[0].replace("|", "")),
-    (r"(?<![\w)])<([-+\d./, ]+)>", r"[\1]"),
+    (r"(?<![\w)])<([-+\d./, ]+)(?<!-)>", r"[\1]"),
 )

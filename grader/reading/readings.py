@@ -17,7 +17,7 @@ from grader.reading.lexicon import cursor_for
 from grader.reading.names import with_plain_names
 from grader.reading.statements import Parse, statements
 from grader.reading.tree import Tree
-from grader.reading.vocabulary import Vocabulary
+from grader.reading.vocabulary import FUNCTIONS, Vocabulary
 
 V = TypeVar("V")
 
@@ -41,7 +41,7 @@ def readings(text: str, form: Form[V]) -> list[V]:
     failures: list[Unreadable] = []
     seen: list[list[Tree]] = []
     text = _with_times_signs(checked_plain(text, form.vocabulary), form.vocabulary)
-    for spelt in _number_spellings(text, form.whole):
+    for spelt in dict.fromkeys([*_number_spellings(text, form.whole), *_other_senses(text, form)]):
         start = cursor_for(spelt, form.vocabulary, form.styles[0])
         for style in form.styles:
             try:
@@ -93,6 +93,21 @@ def _with_times_signs(text: str, vocabulary: Vocabulary) -> str:
     if variable != "x" and variable in text.rpartition("=")[2]:
         return re.sub(r"(?<=[\w)\]]) x (?=[\w(\[])|(?<=\))x(?=\()", "×", text)
     return text
+
+
+def _other_senses(text: str, form: Form[V]) -> Iterator[str]:
+    """What a few marks may mean besides: (sigmoid) as a remark, 3 1/2, and letters for signs."""
+    named = re.fullmatch(r"(?s)(.*[\w)\]]) \(([a-zA-Z_]{4,})\)\.?", text)
+    if named and named[2].lower() in FUNCTIONS and named[2] != "sigma":
+        yield named[1]
+    yield re.sub(r"(?<![\w./^])(\d+) ([1-9])/([2-9])(?![\w./^])", _mixed, text)
+    if form.vocabulary.has_arrays:
+        for letter, sign in (("x", "×"), ("o", "⊙")):
+            yield re.sub(rf"(?<=[\w)†']) {letter} (?=[\w(])", f" {sign} ", text)
+
+
+def _mixed(number: re.Match[str]) -> str:
+    return f"({number[1]}+{number[2]}/{number[3]})" if number[2] < number[3] else number[0]
 
 
 def _number_spellings(text: str, whole: bool) -> Iterator[str]:

@@ -101,6 +101,10 @@ def _tens(words: re.Match[str]) -> str:
     return str(10 * _TENS.index(words[1].lower()) + 20 + units)
 
 
+_SECOND_THOUGHTS = (
+    "(?:no,? )?wait(?:,? no(?=,))?|sorry|oops|correction|i meant?|changed? (?:it )?to"
+    "|(?:make|scratch) that"
+)
 _PHRASES: Sequence[Respelling] = (
     # A tall brace, drawn with one on each line.
     (r"(?m)^ ?\{([^{}\n]*(?:\n ?\{[^{}\n]*)+)$", lambda m: "{" + m[1].replace("{", "")),
@@ -123,7 +127,8 @@ _PHRASES: Sequence[Respelling] = (
     (r"(?i)\b(?:i\.e\.?|that is|which (?:is|equals|gives)|equivalently)(?!\w),?", " ie "),
     (r"(?i)\b(?:approx|ca)\.", "about "),
     (r"(?<=[\[(,;]) ?~ ?(?=[-\d.])", " "),
-    (r"(?<=\))\.(?=\()", "*"),
+    (r"(?<=[)a-zA-Z])\.(?=\()|(?<=\))\.(?=[a-zA-Z]\d)", "*"),
+    (rf"(?i)(?<=[\s,;.(-])(?:{_SECOND_THOUGHTS})\b", " actually "),
     (r"(?i)\b((?:with|where) \w(?:\(\w\))?) (?:being )?the\b", r"\1 is the"),
     (r"\ba\. ?e\b\.?", "almost everywhere"),
     (r"(?i)\b(?:times|multiplied by)\b", "*"),

@@ -15,7 +15,7 @@ from grader.assignment.variant import Question, Variant
 from grader.course.workers import ONE_AT_A_TIME
 from grader.errors import InputError
 from grader.web import fields, guards, visits
-from grader.web.desk import Desk
+from grader.web.desk import BROWSER, Desk
 from grader.web.graded import GradedDesk
 from grader.web.replies import download, page
 from grader.web.wording import wording
@@ -29,11 +29,17 @@ _OTHER_VARIANT = (
     "them against these numbers, and hand them in again."
 )
 
+_OTHER_TAB = (
+    "Nothing was handed in, because your draft was changed in another window. This page now shows "
+    "all of it: check it, and hand it in again."
+)
+
 
 def _desk() -> Desk:
     if not (practice := current_app.extensions.get("practice")):
         now = time.time()
-        return GradedDesk(visits.served(), visits.admitted("student"), now)
+        (graded := GradedDesk(visits.served(), visits.admitted("student"), now)).catch_up()
+        return graded
     guards.count(guards.REQUESTS, g.place)
     g.token = g.place  # which nobody else can guess
     guards.check_form(g.token)
@@ -51,8 +57,10 @@ def answer() -> Response | tuple[str, int]:
     """What was typed is saved first, so that no refusal loses it."""
     desk = _desk()
     with ONE_AT_A_TIME:
-        typed = fields.typed_changes(request.form, desk.variant)
-    desk.keep(typed)
+        seen = fields.typed(request.form, desk.variant)
+        changes = fields.typed_changes(request.form, desk.variant)
+    desk.keep(changes)
+    is_as_seen = desk.draft().changed(seen) == desk.draft()
     try:
         with ONE_AT_A_TIME:
             files = fields.file_changes(request.form, request.files, desk.variant)
@@ -61,8 +69,10 @@ def answer() -> Response | tuple[str, int]:
             return redirect(url_for(".questions", _anchor=request.form.get("action")), 303)
         if request.form.get("variant") != desk.variant.id:
             raise InputError(_OTHER_VARIANT)
+        if not is_as_seen:
+            raise InputError(_OTHER_TAB)
         guards.count(guards.HAND_INS, g.place, g.token)
-        number = desk.hand_in(desk.draft().submission(desk.variant), "the browser")
+        number = desk.hand_in(desk.draft().submission(desk.variant), BROWSER)
     except InputError as refusal:
         return _questions(desk, str(refusal)), 422
     return redirect(url_for(".receipt", number=number), 303)
@@ -131,6 +141,7 @@ def _questions(desk: Desk, refusal: str = "") -> str:
             variant=variant,
             questions=pages.with_marks(variant, marks),
             wording=wording,
+            fingerprint=fields.fingerprint,
             result=result,
             status=status,
             draft=draft,
@@ -142,7 +153,7 @@ def _questions(desk: Desk, refusal: str = "") -> str:
 
 
 def _typed_parts(variant: Variant) -> Iterator[tuple[Question, Asked]]:
-    typed = (q for q in variant.questions if not q.is_code and q.kind != "manual")
+    typed = (q for q in variant.questions if not q.is_code and not q.is_prose)
     return ((question, part) for question in typed for part in question.parts)
 
 

@@ -22,7 +22,7 @@ from grader.web.site import Site
 LOOPBACK = ("127.0.0.1", "localhost", "[::1]")
 
 _TOO_LARGE = (
-    f"That is too large, and none of it was kept. A request may hold {guards.MEGABYTES} MB, and "
+    f"That is too large, and none of it was kept. An upload may have {guards.MEGABYTES} MB, and "
     f"one field {guards.TEXT_BYTES // 2**20} MB. Go back, and leave out the largest file."
 )
 _OUR_FAULT = "The site failed, through no fault of yours. Try again, and tell your instructor."
@@ -32,7 +32,7 @@ def application(content: Site | Practice, url: str | None) -> Flask:
     """With a `url`, only its host and this machine's own names are answered."""
     app = Flask(__name__, static_folder=None)
     app.config.update(
-        MAX_CONTENT_LENGTH=guards.MEGABYTES * 2**20,
+        MAX_CONTENT_LENGTH=guards.REQUEST_BYTES,
         MAX_FORM_MEMORY_SIZE=guards.TEXT_BYTES,
         MAX_FORM_PARTS=guards.FIELDS,
         TRUSTED_HOSTS=[urlsplit(url).netloc, *LOOPBACK] if url else None,

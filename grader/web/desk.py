@@ -16,6 +16,8 @@ MOST_WAITING = 50  # requests, each of which holds one of the server's threads
 _PATIENCE = 5  # seconds
 _PLACES = threading.Semaphore(MOST_WAITING)
 
+BROWSER = "the browser"  # as the origin of an attempt
+
 Told = tuple[Variant, Marking, Result]
 
 

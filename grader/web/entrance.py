@@ -6,7 +6,7 @@ from flask import abort, g, make_response, request
 from werkzeug import Response
 
 from grader.assignment.folder import PACKED
-from grader.assignment.pool import encode
+from grader.assignment.stored import encode
 from grader.web import guards, visits
 from grader.web.graded import GradedDesk
 from grader.web.passes import Visitor
@@ -34,6 +34,7 @@ def hand_in(token: str) -> Response:
     if (visitor := _holder(token)).role != "student":
         abort(403, "This is a link for staff. Work is handed in by a student's link.")
     guards.count(guards.HAND_INS, g.place, visitor.id)
+    request.max_content_length = guards.MEGABYTES * 2**20
     desk = GradedDesk(visits.served(), visitor, time.time())
     number = desk.hand_in({PACKED: request.get_data()}, "the terminal")
     return Response(encode(desk.receipt(number)), mimetype="application/json")

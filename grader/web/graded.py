@@ -5,18 +5,20 @@ from functools import cached_property
 
 from flask import abort
 
-from grader.assignment.draft import STAMP, Changes, Draft
+from grader.assignment.draft import STAMP, TAKEN_UP, Changes, Draft, taking_up
 from grader.assignment.publishing import published
 from grader.assignment.receipt import FORMAT, Receipt
+from grader.assignment.uploads import unpacked, unzipped
 from grader.assignment.variant import Variant
 from grader.course import drafts, receiving
 from grader.course.history import History
 from grader.course.records import Attempt, at
 from grader.course.standing import Standing, standing_on
 from grader.course.uploading import digest_of
+from grader.course.workers import ONE_AT_A_TIME
 from grader.result import points
 from grader.sandbox.files import Files
-from grader.web.desk import Desk, Earlier, Status, Told, wait_for
+from grader.web.desk import BROWSER, Desk, Earlier, Status, Told, wait_for
 from grader.web.passes import Visitor
 from grader.web.site import Served
 
@@ -45,6 +47,20 @@ class GradedDesk(Desk):
 
     def draft(self) -> Draft:
         return self._draft
+
+    def catch_up(self) -> None:
+        """Else its blanks would take the place of answers that came from a folder or an LMS."""
+        latest = next(reversed(self._history.counting), None)
+        if not latest or latest.origin == BROWSER or self._draft.taken_up[0] == str(latest.id):
+            return
+        if variant := self._history.variant_of(latest):
+            self.variant = self._key.variant(variant)
+            with ONE_AT_A_TIME:
+                changes = taking_up(
+                    unpacked(unzipped(self._course.book.files(latest))), self.variant
+                )
+            digest = digest_of(self._draft.changed(changes).submission(self.variant))
+            self.keep({**changes, TAKEN_UP: f"{latest.id} {digest}".encode()})
 
     def keep(self, changes: Changes) -> None:
         every = {**changes, STAMP: self.variant.id.encode()}
@@ -78,7 +94,8 @@ class GradedDesk(Desk):
         tells_which = (
             self._key.policy.counts == "last" or not counted.told(at(self._now))[2].unchecked
         )
-        handed_in = latest.attempt.digest if latest.attempt else ""
+        is_ours = latest.attempt and latest.attempt.origin == BROWSER
+        handed_in = latest.attempt.digest if latest.attempt and is_ours else draft.taken_up[1]
         return Status(
             told=latest.told(at(self._now)) if is_shown else None,
             is_waiting=latest.hindrance == "unmarked",

@@ -9,7 +9,8 @@ from limits import RateLimitItem, RateLimitItemPerMinute
 from limits.strategies import RateLimiter
 from werkzeug.exceptions import TooManyRequests
 
-MEGABYTES = 10  # of one request
+MEGABYTES = 10  # of one upload
+REQUEST_BYTES = 3 * MEGABYTES * 2**20  # so that what was typed beside too large a file is kept
 TEXT_BYTES = 2**20  # of one field
 FIELDS = 5_000
 

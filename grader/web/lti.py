@@ -105,10 +105,10 @@ def _check_course(platform: Platform, said: Launch) -> None:
 
 def _assignment(said: Launch) -> Served:
     every = visits.site().every()
-    named = [each for each in every if said.assignment in ("", each.id, each.folder.name)]
-    if len(named) != 1:
-        abort(404, "This link names no assignment that is here. Staff can pick one in the LMS.")
-    return named[0]
+    named = (each for name in said.assignments for each in every if name in (each.id, each.name))
+    if found := next(named, every[0] if len(every) == 1 and not said.assignments else None):
+        return found
+    abort(404, "This link names no assignment that is here. Staff can pick one in the LMS.")
 
 
 def _picker(message: Message) -> str:
@@ -129,4 +129,4 @@ def _resource(assignment: Served) -> DeepLinkResource:
     resource = DeepLinkResource().set_title(key.title).set_url(_tool().url + LAUNCH)
     if key.out_of:
         resource.set_lineitem(LineItem().set_score_maximum(key.out_of).set_label(key.title))
-    return resource.set_custom_params({"assignment": key.id})
+    return resource.set_custom_params({"assignment": key.id, "folder": assignment.name})

@@ -13,8 +13,7 @@ from itsdangerous import BadData, URLSafeSerializer, URLSafeTimedSerializer
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from grader.assignment.pool import encode
-from grader.assignment.stored import load_stored, write_whole
+from grader.assignment.stored import encode, load_stored, write_whole
 from grader.course.course import Course
 from grader.course.key import Key
 from grader.course.sheets import csv_lines, marked_as_utf8

@@ -122,7 +122,7 @@ def _run(app: Flask, listener: socket.socket, url: str, proxy: str | None) -> No
         channel_timeout=_IDLE_SECONDS,
         asyncore_use_poll=sys.platform != "win32",
         # Somewhat more is read, so that the refusal is a page and not a broken connection.
-        max_request_body_size=4 * guards.MEGABYTES * 2**20,
+        max_request_body_size=2 * guards.REQUEST_BYTES,
         url_scheme=urlsplit(url).scheme,
         url_prefix=urlsplit(url).path,
         ident="mlp-grader",

@@ -2,8 +2,8 @@
 
 import logging
 import threading
-from collections.abc import Callable, Sequence
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, nullcontext
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -13,7 +13,7 @@ from msgspec import structs
 
 from grader.course.course import Course, open_course
 from grader.course.history import History
-from grader.course.key import KEY, load_key
+from grader.course.key import KEY, SQLITE, load_key
 from grader.course.marking import Due, left_to_mark
 from grader.course.marking_queue import MarkingQueue, mark_and_keep
 from grader.errors import InputError
@@ -24,6 +24,7 @@ from grader.web.passes import PASSES, Passes, changed_passes
 T = TypeVar("T")
 
 _ROUND_SECONDS = 1.0
+_LOG = logging.getLogger("grader")
 
 
 def assignment_folders(folder: Path) -> list[Path]:
@@ -42,7 +43,11 @@ class _Followed(Generic[T]):
     def __call__(self) -> T:
         with self._lock:
             if (stamp := self._stamp()) != self._seen:
-                self._seen, self._value = stamp, self._read()
+                try:
+                    self._value = self._read()
+                except InputError as fault:
+                    _LOG.error("%s Until then, it is served as it was.", fault)
+                self._seen = stamp
             return self._value
 
     def _stamp(self) -> tuple[int, int] | None:
@@ -50,17 +55,31 @@ class _Followed(Generic[T]):
         return status and (status.st_mtime_ns, status.st_ino)
 
 
+def _inode(path: Path) -> int | None:
+    return path.stat().st_ino if path.exists() else None
+
+
 class Served:
     """One assignment."""
 
     def __init__(self, course: Course, url: str, queue: MarkingQueue) -> None:
         self.id, self.folder, self.queue, self._url = course.key.id, course.folder, queue, url
+        self._gradebook = _inode(self.folder / SQLITE)
         self._queued: dict[Due, threading.Event] = {}
         self._lock, self._settled = threading.Lock(), object()
         self.course = _Followed(
             self.folder / KEY, lambda: replace(course, key=load_key(self.folder))
         )
         self._passes = _Followed(self.folder / PASSES, self._own_passes)
+
+    @property
+    def name(self) -> str:
+        return self.folder.resolve().name
+
+    @property
+    def is_current(self) -> bool:
+        """Not if another assignment, or another gradebook, has been put in its place."""
+        return self.course().key.id == self.id and _inode(self.folder / SQLITE) == self._gradebook
 
     @property
     def passes(self) -> Passes:
@@ -94,9 +113,12 @@ class Site:
         self.folder, self.url, self._database, self._queue = folder, url, database, queue
         self.tool: Callable[[], Tool | None] = _Followed(folder / TOOL, partial(load_tool, folder))
         self._served: dict[Path, Served] = {}
-        self._opened, self._lock, self._closing = ExitStack(), threading.Lock(), threading.Event()
-        for each in assignment_folders(folder):
-            self._open(each).settle()
+        self._opened, self._closing = ExitStack(), threading.Event()
+        self._faults: dict[Path, str] = {}
+        # The oldest first, so that a copy of a folder gives way to its original.
+        for each in sorted(assignment_folders(folder), key=lambda f: (f / KEY).stat().st_ctime):
+            with nullcontext() if each == folder else self._reporting(each):
+                self._open(each).settle()
         self._rounds = threading.Thread(target=self._make_rounds, daemon=True)
         self._rounds.start()
 
@@ -112,28 +134,33 @@ class Site:
         self._opened.close()
 
     def _open(self, folder: Path) -> Served:
-        known = self._served.get(folder)
-        if known and known.course().key.id == known.id:
+        if (known := self._served.get(folder)) and known.is_current:
             return known
+        if self._served.pop(folder, None) and known:
+            known.course().book.engine.dispose()
+        if twin := self.find(load_key(folder).id):
+            raise InputError(f"It is a copy of {twin.folder}, and is not served.")
         course = self._opened.enter_context(open_course(folder, self._database))
-        if twin := self.find(course.key.id):
-            raise InputError(
-                f"{folder} is a copy of {twin.folder}. Move one of them out of {self.folder}."
-            )
         self._served[folder] = Served(course, self.url, self._queue)
         return self._served[folder]
 
     def _make_rounds(self) -> None:
-        courier, faults = Courier(), dict[Path, str]()
+        courier = Courier()
         while not self._closing.wait(_ROUND_SECONDS):
             for folder in assignment_folders(self.folder):
-                try:
+                with self._reporting(folder):
                     (served := self._open(folder)).settle()
                     if tool := self.tool():
                         courier.deliver(served.course(), tool)
-                    faults.pop(folder, None)
-                except Exception as fault:  # the next round tries again
-                    if faults.get(folder) != str(fault):
-                        trace = None if isinstance(fault, InputError) else fault
-                        logging.getLogger("grader").error("%s: %s", folder, fault, exc_info=trace)
-                    faults[folder] = str(fault)
+
+    @contextmanager
+    def _reporting(self, folder: Path) -> Iterator[None]:
+        """One folder's fault stops no other. It is said once, and each round tries again."""
+        try:
+            yield
+            self._faults.pop(folder, None)
+        except Exception as fault:
+            if self._faults.get(folder) != str(fault):
+                trace = None if isinstance(fault, InputError) else fault
+                _LOG.error("%s: %s", folder, fault, exc_info=trace)
+            self._faults[folder] = str(fault)

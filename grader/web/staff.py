@@ -1,12 +1,13 @@
 """The pages on which staff look at work, and decide about it."""
 
+import time
 from collections.abc import Sequence
 
 from flask import abort, g, redirect, request, url_for
 from werkzeug import Response
 
 from grader.assignment import pages
-from grader.assignment.policy import moment
+from grader.assignment.dates import moment
 from grader.assignment.uploads import unpacked, unzipped
 from grader.course import deciding, returning, review, table
 from grader.course import report as class_report
@@ -14,6 +15,7 @@ from grader.course.course import Course
 from grader.course.dossier import dossier
 from grader.course.history import History
 from grader.course.key import Student
+from grader.course.receiving import has_seen_more
 from grader.course.records import Decision, at
 from grader.course.sheets import marked_as_utf8, number
 from grader.course.statistics import Tally
@@ -89,7 +91,8 @@ def student() -> str:
     shown = found.standing.attempt
     number = history.attempts.index(shown) + 1 if shown else None
     code = _code(course.book.files(shown)) if shown and not shown.fault else {}
-    return _page("student", dossier=found, questions=marked, number=number, code=code)
+    facts = {"number": number, "code": code, "has_seen_more": has_seen_more(history, time.time())}
+    return _page("student", dossier=found, questions=marked, **facts)
 
 
 def _code(packed: bytes) -> dict[str, str]:
@@ -144,19 +147,21 @@ def to_review() -> str:
 
 @routes.post("/review")
 def reviewed() -> Response:
-    verdict = review.Verdict(request.form.get("group", ""), _score(), _comment())
-    made, lapsed = review.overrides_for(_course(), [verdict], g.by)
-    if lapsed:
-        raise InputError("Nobody's answer is this any longer, so no mark was given.")
-    _record(made)
-    return redirect(url_for(".to_review", _anchor=request.form.get("next") or None), 303)
+    filled = (
+        name for name, text in request.form.items() if name.startswith("score:") and text.strip()
+    )
+    groups = [name.removeprefix("score") for name in filled]
+    verdicts = [review.Verdict(each[1:], _score(each), _comment(each)) for each in groups]
+    # A group that has lapsed is of answers that their students have since replaced.
+    _record(review.overrides_for(_course(), verdicts, g.by)[0])
+    return redirect(url_for(".to_review"), 303)
 
 
 @routes.get("/scores")
 def scores() -> str:
     policy = (course := _course()).key.policy
     waiting = [*passback.undelivered(course)]
-    return _page("scores", waiting=waiting, in_words=lambda time: policy.in_words(at(time)))
+    return _page("scores", waiting=waiting, in_words=lambda when: policy.in_words(at(when)))
 
 
 @routes.post("/scores")
@@ -165,15 +170,15 @@ def send() -> Response:
     return redirect(url_for(".scores"), 303)
 
 
-def _score() -> float:
-    text = request.form.get("score", "").strip()
+def _score(group: str = "") -> float:
+    text = request.form.get(f"score{group}", "").strip()
     if (score := number(text)) is None:
         raise InputError(f"The score “{text[:40]}” is not a number from 0 up.")
     return score
 
 
-def _comment() -> str:
-    return request.form.get("comment", "").strip()
+def _comment(group: str = "") -> str:
+    return request.form.get(f"comment{group}", "").strip()
 
 
 def _record(made: Sequence[Decision]) -> None:

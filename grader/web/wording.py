@@ -1,15 +1,17 @@
 """Questions as their page shows them. A student opens it many times, so they are kept."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from cachetools import LRUCache, cached
 from markupsafe import Markup
 
 from grader.assignment import pages
-from grader.assignment.pool import digest, encode
+from grader.assignment.identifiers import digest
 from grader.assignment.shown import Shown
+from grader.assignment.stored import encode
 from grader.assignment.typesetting import inline_markdown
+from grader.worksheet.selection import Selection
 
 _CHARACTERS = 50_000_000  # enough for a few thousand students
 _OVERHEAD = 2_000
@@ -21,6 +23,14 @@ class Blank:
     form: str
     fields: Mapping[str, str]  # the form of each, if it takes several
     is_prose: bool
+    options: Sequence[str]  # the letters to tick, if it is a choice
+    several: bool
+
+    def ticked(self, text: str) -> list[str] | None:
+        """None, if this has to be shown as text."""
+        letters = text.upper().replace(",", " ").split()
+        fits = {*letters} <= {*self.options} and (self.several or len(letters) < 2)
+        return letters if self.options and fits else None
 
 
 @dataclass(frozen=True)
@@ -42,4 +52,7 @@ def wording(shown: Shown) -> Wording:
 def _blank(shown: Shown, step: str) -> Blank:
     answer = shown.sheet[step].answer
     fields = {name: each.form for name, each in answer.fields.items()}
-    return Blank(inline_markdown(shown.label(step)), answer.form, fields, answer.awaits_a_person)
+    label, is_prose = inline_markdown(shown.label(step)), answer.awaits_a_person
+    if isinstance(answer, Selection) and answer.wordings:
+        return Blank(label, answer.form, fields, is_prose, answer.labels, answer.several)
+    return Blank(label, answer.form, fields, is_prose, (), False)

@@ -67,6 +67,7 @@ def _total(found: Iterable[Flaw], enough: float) -> float:
 
 def flaws(sheet: Worksheet, asked: Collection[str], given: Collection[str] = ()) -> Iterator[Flaw]:
     """Lazily and the cheapest to find first, so that a poor draw is soon dropped."""
+    bypassed = {step.name for step in sheet.leading_to(given)}
     if given:
         shown = {name: sheet.key[name] for name in given}
         sheet = Worksheet(
@@ -93,7 +94,11 @@ def flaws(sheet: Worksheet, asked: Collection[str], given: Collection[str] = ())
         wrong = [s for s in answered if s.answer.share(values[s.name], truth[s.name]) < 1]
         if not wrong:
             # No other sizes would let a count reveal the transpose of a shape that is not asked.
-            is_moot = slip.steps[0] not in asked and isinstance(sheet[slip.steps[0]].answer, Shape)
+            # Nor need anyone work out what only leads to a value that the handout reveals.
+            first = slip.steps[0]
+            is_moot = first not in asked and (
+                first in bypassed or isinstance(sheet[first].answer, Shape)
+            )
             if len(answered) == len(parts) and not is_moot:
                 yield Flaw(Harm.EARNS_FULL_MARKS, slip.steps[0], slip)
             continue

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from functools import reduce
 from itertools import islice, product
 
@@ -25,6 +25,7 @@ _MOST_POINTED_AT = 6
 class Numbers(Answer):
     shape: tuple[int, ...]
     places: int
+    _: KW_ONLY
     may_lead_with_one: bool = False  # the constant that a folded bias multiplies
     may_be_one_zero: bool = False  # whether 0 stands for all zeros, where those prove nothing
     is_rounded = True

@@ -1,7 +1,7 @@
 """A worksheet: givens, and steps that follow from them by right rules or by wrong ones."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property
 from itertools import islice
 from typing import Literal
@@ -52,6 +52,7 @@ class Step:
     rule: Rule
     # A wrong rule returns None where that mistake cannot be made.
     mistakes: Mapping[Mistake, Rule | Using] = field(default_factory=dict)
+    _: KW_ONLY
     is_copy: bool = False  # whether copying is the right work, as for the identity activation
     is_optional: bool = False  # whether it is a part only if `ask` names it
     # Other right ways. They differ from the rule only in rounding, or after an error.

@@ -15,24 +15,26 @@ function saveIn(delay) {
   timer = setTimeout(save, delay);
 }
 
-function bodyOf(fields) {
-  const token = ["token", form.elements.token.value];
-  return new URLSearchParams([token, ...fields.map(field => [field.name, field.value])]);
+// Ticked boxes share one name.
+const textOf = name => new FormData(form).getAll(name).filter(Boolean).join(", ");
+
+function bodyOf(names) {
+  return new URLSearchParams(["token", ...names].map(name => [name, textOf(name)]));
 }
 
 // One request at a time, so that older text never overwrites newer.
 async function save() {
   if (isSaving || !unsaved.size) return;
-  const fields = [...unsaved], texts = fields.map(field => field.value);
+  const names = [...unsaved], texts = names.map(textOf);
   isSaving = true;
   try {
-    const options = { method: "POST", body: bodyOf(fields), headers: { Accept: "application/json" } };
+    const options = { method: "POST", body: bodyOf(names), headers: { Accept: "application/json" } };
     const reply = await fetch(form.dataset.draft, options), said = await reply.json();
     if (!reply.ok) throw { reason: said.error };
     for (const [id, html] of Object.entries(said)) {
       document.getElementById(`reading:${id}`).innerHTML = html;
     }
-    fields.forEach((field, i) => field.value === texts[i] && unsaved.delete(field));
+    names.forEach((name, i) => textOf(name) === texts[i] && unsaved.delete(name));
     tell(state.dataset.saved);
     saveIn(PAUSE);
   } catch (fault) {
@@ -54,9 +56,11 @@ function upload(field) {
 
 form?.addEventListener("input", ({ target }) => {
   if (target.type === "file") upload(target);
-  if (target.type !== "textarea") return;
+  const shown = form.elements[`shown:${target.name}`];
+  if (!shown) return;
+  shown.value = ""; // even if it is changed back, it is now this page's to save
   target.closest(".part")?.classList.add("changed");
-  unsaved.add(target);
+  unsaved.add(target.name);
   saveIn(PAUSE);
 });
 

@@ -10,8 +10,8 @@ import numpy as np
 from msgspec import structs
 
 from grader.kinds import backprop, mistakes
-from grader.kinds.perceptron import Givens
 from grader.kinds.programming.cases import Case, Names, Setting, Wrongs
+from grader.kinds.shared.perceptron import Givens
 from grader.worksheet.steps import Mistake, Slip, Worksheet, slips
 from reference.activations import activation, softmax
 from reference.arrays import Array

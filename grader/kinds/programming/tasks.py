@@ -7,9 +7,9 @@ from typing import Any, get_args
 import numpy as np
 
 from grader.kinds import backprop, forward, mistakes
-from grader.kinds.perceptron import Givens, Loss
 from grader.kinds.programming import networks
 from grader.kinds.programming.cases import Case, Names, Setting, Task, Wrongs
+from grader.kinds.shared.perceptron import Givens, Loss
 from grader.sandbox.inside.plain import Smooth
 from grader.worksheet.numbers import Numbers
 from grader.worksheet.steps import Mistake, Step
@@ -67,7 +67,7 @@ def _derivative(name: str, setting: Setting) -> Iterator[Case]:
     def wrongs(z: Array, names: Names) -> Wrongs:
         yield mistakes.FUNCTION_NOT_DERIVATIVE, f(z)
         yield mistakes.SIGN_ERROR, -f.derivative(z)
-        yield _TWICE if of_output else _OF_OUTPUT, f.derivative(f(z))
+        yield _TWICE if of_output else mistakes.DERIVATIVE_AT_WRONG_VALUE, f.derivative(f(z))
         if name in backprop.SLOPES and not of_output:
             yield mistakes.INPUT_FOR_OUTPUT.saying(_IS_Z), backprop.SLOPES[name](z)
         if name == "relu" and of_output:
@@ -79,9 +79,6 @@ def _derivative(name: str, setting: Setting) -> Iterator[Case]:
 
 _TWICE = mistakes.ACTIVATION_APPLIED_TWICE.saying(
     "The argument is the output a already, and the activation was applied to it again."
-)
-_OF_OUTPUT = mistakes.ACTIVATION_APPLIED_TWICE.saying(
-    "The activation was applied twice, so this is the slope at a and not at z."
 )
 _IS_Z = "The argument is the input z, but was taken for the output a."
 _MASK = "An output of ReLU is never negative, so a >= 0 lets every unit through."
@@ -147,19 +144,15 @@ def _gradient_step(setting: Setting) -> Iterator[Case]:
 
         update = backprop.update("W", "W", Numbers((), 0))
         wrongs = [(m, stepped(update.done_with(m).rule)) for m in update.mistakes]
-        wrongs.append((_BIASES_KEPT, [stepped(update.rule)[0], old[1]]))
+        wrongs.append((mistakes.BIASES_NOT_UPDATED, [stepped(update.rule)[0], old[1]]))
         yield Case((*old, *gradients, eta), stepped(update.rule), _these(wrongs))
-
-
-_BIASES_KEPT = mistakes.BIAS_OMITTED.saying("The biases were not updated.")
 
 
 def _gradient_check(setting: Setting) -> Iterator[Case]:
     for shape in [(2,), (4,), (2, 3)]:
         weights, x = setting.numbers(*shape), setting.numbers(*shape)
         slope = weights * np.cos(x) + weights * np.sum(weights * x) / 5
-        hint = "A central difference spans twice the step, so it is divided by twice the step."
-        wrongs = [(mistakes.WRONG_LOSS_FACTOR.saying(hint), k * slope) for k in (2, 1 / 2)]
+        wrongs = [(mistakes.WRONG_DIFFERENCE_STEP, k * slope) for k in (2, 1 / 2)]
         yield Case((Smooth(weights), x), slope, _these([*wrongs, (mistakes.SIGN_ERROR, -slope)]))
 
 

@@ -1,6 +1,8 @@
 """Which student an account in an LMS belongs to. The first launch settles it for good."""
 
-from grader.assignment.pool import digest, normal
+from msgspec.structs import replace
+
+from grader.assignment.identifiers import digest, normal
 from grader.course.course import Course
 from grader.course.key import Student
 from grader.course.outbox import Outbox
@@ -11,19 +13,22 @@ from grader.lms.lti.tool import Platform
 
 def enrol(course: Course, platform: Platform, launch: Launch) -> Student:
     """Also notes where their score is to go."""
-    whose = {"issuer": platform.issuer, "client_id": platform.client_id, "user_id": launch.user_id}
-    account = f"{platform.issuer} {launch.user_id}"
+    cell = Cell(
+        student="",
+        name=launch.name,
+        identifiers=launch.identifiers,
+        issuer=platform.issuer,
+        client_id=platform.client_id,
+        user_id=launch.user_id,
+        column=launch.column,
+    )
     with course.locked() as locked:
         outbox = Outbox(locked.book)
-        known = [each.cell for each in outbox.of_account(account)]
-        id = (
-            known[0].student
-            if known
-            else _unclaimed(locked, launch) or f"lti-{digest(account)[:10]}"
-        )
-        student = course.student(id, launch.name)
-        if not known or (launch.column and all(cell.column != launch.column for cell in known)):
-            outbox.add(Cell(student=student.id, name=launch.name, column=launch.column, **whose))  # type: ignore[arg-type]
+        known = [each.cell for each in outbox.of_account(cell.account)]
+        id = known[0].student if known else _unclaimed(locked, launch)
+        student = course.student(id or f"lti-{digest(cell.account)[:10]}", launch.name)
+        if not known or (cell.column and all(each.column != cell.column for each in known)):
+            outbox.add(replace(cell, student=student.id))
     return student
 
 

@@ -53,7 +53,7 @@ class Launch:
     identifiers: tuple[str, ...]  # by which a roster may know them, the best first
     course: str
     course_title: str
-    assignment: str
+    assignments: tuple[str, ...]  # an id, and then a folder's name in case that was generated anew
     column: str
 
 
@@ -89,6 +89,7 @@ def launch_in(token: Mapping[str, Any]) -> Launch:
         claims.context or _Context(),
         dict(parse_qsl(urlsplit(claims.target or "").query)),
     )
+    named = (_text(claims.custom, name) for name in ("assignment", "folder"))
     return Launch(
         user_id=claims.sub,
         role=_role(claims.roles),
@@ -96,7 +97,7 @@ def launch_in(token: Mapping[str, Any]) -> Launch:
         identifiers=tuple(filter(None, identifiers)),
         course=_tidy(context.id),
         course_title=_tidy(context.title),
-        assignment=_text(claims.custom, "assignment") or query.get("assignment", ""),
+        assignments=tuple(filter(None, [*named, query.get("assignment")])),
         column=_column(claims.grades),
     )
 

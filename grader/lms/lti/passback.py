@@ -8,10 +8,12 @@ from dataclasses import dataclass, field
 from grader.course.course import Course
 from grader.course.key import Student
 from grader.course.outbox import Outbox, Queued
+from grader.course.receiving import why_closed
 from grader.course.records import Cell, Sent, at
 from grader.course.standing import Standing
 from grader.lms.lti.scores import Connector, Undelivered, Unreachable
 from grader.lms.lti.tool import Platform, Tool
+from grader.result import points
 
 _APART = 1.1  # seconds between two posts to a cell: Moodle compares their times in whole seconds
 _FIRST_PAUSE, _LONGEST_PAUSE = 2, 3600
@@ -39,13 +41,16 @@ def _score(standing: Standing) -> Sent | None:
 def _hidden(standing: Standing, cell: Cell, now: float) -> Waiting | None:
     """A score in the LMS would tell the student what the feedback level keeps from them."""
     history = standing.history
-    end = history.key.policy.end(history.extension)
-    if cell.is_released or (end and at(now) > end) or not standing.told(at(now))[2].unchecked:
+    if cell.released == _score(standing) or not standing.told(at(now))[2].unchecked:
         return None
-    reason = "The feedback level hides the marks" + " until the deadline" * bool(end) + "."
-    return Waiting(
-        history.student, standing.score, reason, end.timestamp() + 1 if end else None, True
-    )
+    end = history.key.policy.end(history.extension)
+    if end and at(now) <= end:
+        reason = "The feedback level hides the marks until the deadline, at least."
+        return Waiting(history.student, standing.score, reason, end.timestamp() + 1, True)
+    if end and why_closed(history, now):
+        return None
+    reason = "The feedback level hides the marks."
+    return Waiting(history.student, standing.score, reason, is_hidden=True)
 
 
 @dataclass
@@ -107,9 +112,13 @@ def undelivered(course: Course) -> Iterator[Waiting]:
             own[course.student(queued.cell.student).id].append(queued)
     for standing in course.standings():
         student, score = standing.history.student, _score(standing)
+        held = [queued.cell.sent.score for queued in own[student.id] if queued.cell.sent]
         if standing.hindrance == "missing":
-            continue
-        if not own[student.id]:
+            if held:
+                yield Waiting(
+                    student, None, f"They have no marks, but the LMS holds {points(held[0])}."
+                )
+        elif not own[student.id]:
             yield Waiting(student, standing.score, _NO_COLUMN)
         elif not score:
             yield Waiting(student, None, f"The score is not final: it is {standing.status}.")
@@ -124,6 +133,6 @@ def send_now(course: Course, even_if_hidden: bool) -> None:
     with course.locked() as locked:
         outbox = Outbox(locked.book)
         for queued in outbox.every() if even_if_hidden else ():
-            if locked.book.attempts(*course.student(queued.cell.student).identifiers):
-                outbox.amend(queued.id, is_released=True)
+            standing = locked.standing(locked.history(course.student(queued.cell.student)))
+            outbox.amend(queued.id, released=_score(standing))
         locked.book.touch()

@@ -78,8 +78,8 @@ def _body(cell: Cell, score: Sent, now: float) -> dict[str, object]:
     is_new_work = bool(score.submitted) and (
         not cell.sent or cell.sent.submitted != score.submitted
     )
-    # Canvas would use up an attempt for each regrade, and replace a grade that staff gave there.
-    canvas: dict[str, object] = {"new_submission": is_new_work, "prioritize_non_tool_grade": True}
+    # Canvas would use up one of its own attempts for each regrade, and says 422 when none is left.
+    canvas: dict[str, object] = {"new_submission": is_new_work and "answered 422" not in cell.error}
     body: dict[str, object] = {
         "userId": cell.user_id,
         "scoreGiven": score.score,

@@ -7,8 +7,8 @@ from functools import cached_property
 
 from grader.errors import SpecError
 from grader.kinds import mistakes
-from grader.kinds.computation import Computation
-from grader.kinds.gradients import Backward, total
+from grader.kinds.shared.computation import Computation
+from grader.kinds.shared.gradients import Backward, total
 from grader.reading.arrays import Misfit, is_vector
 from grader.reading.tree import Name, Tree, apply, number, substitute, variables_in
 from grader.worksheet.expression import Expression

@@ -11,7 +11,7 @@ from msgspec import Meta, Struct
 from numpy.typing import NDArray
 
 from grader.errors import SpecError, Unreadable
-from grader.kinds.symbols import Entry
+from grader.kinds.shared.symbols import Entry
 from grader.reading.arrays import Algebra, Misfit
 from grader.reading.evaluate import Budget
 from grader.reading.expressions import read_rule

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from grader.errors import SpecError
-from grader.kinds import calculus
-from grader.kinds.computation import Computation
+from grader.kinds.shared import calculus
+from grader.kinds.shared.computation import Computation
 from grader.reading.arrays import is_vector
 from grader.reading.tree import (
     Apply,

@@ -8,12 +8,14 @@ import numpy as np
 
 from reference.activations import activation
 from reference.arrays import Array
+from reference.mlp import pre_activation
 
 Layer = tuple[Array, Array]  # weights with a row per unit, and biases
 
 _DECIDING = ("sigmoid", "tanh", "softmax")  # these never reach 0 or 1, so their side counts
 _GAIN = 20  # makes a sigmoid as good as a step
 _CANDIDATES = 400
+_ROUNDOFF = 1e-12  # wider than usual, as the points on a boundary are themselves computed
 
 
 @dataclass(frozen=True)
@@ -28,9 +30,7 @@ class Behaviour:
         z = a = inputs
         for (W, b), name in zip(layers, self.activations, strict=False):
             with np.errstate(all="ignore"):
-                z = a @ W.T + b
-                # A point that is on a boundary on paper is on it here.
-                z = np.where(abs(z) <= 1e-12 * (abs(a) @ abs(W).T + abs(b)), 0.0, z)
+                z = pre_activation(W, a, b, _ROUNDOFF)
                 a = activation(name, self.threshold_at_zero)(np.nan_to_num(z).clip(-1e100, 1e100))
         return z, a
 

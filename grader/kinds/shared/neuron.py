@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from grader.errors import SpecError
 from grader.kinds import mistakes
-from grader.kinds.computation import computation
 from grader.kinds.kind import Conventions
-from grader.kinds.notation import Notation
-from grader.kinds.symbols import Symbol
+from grader.kinds.shared.computation import computation
+from grader.kinds.shared.notation import Notation
+from grader.kinds.shared.symbols import Symbol
 from grader.reading.tree import Name, Tree
 from grader.worksheet.steps import Step
 from reference.network import Network

@@ -7,12 +7,12 @@ from functools import cached_property
 
 from grader.errors import SpecError
 from grader.kinds import mistakes
-from grader.kinds.backward_pass import Graph
-from grader.kinds.computation import Computation, computation
 from grader.kinds.kind import Conventions
-from grader.kinds.notation import Notation
-from grader.kinds.perceptron import Givens
-from grader.kinds.symbols import Given, Symbol
+from grader.kinds.shared.backward_pass import Graph
+from grader.kinds.shared.computation import Computation, computation
+from grader.kinds.shared.notation import Notation
+from grader.kinds.shared.perceptron import Givens
+from grader.kinds.shared.symbols import Given, Symbol
 from grader.reading.names import spelt_plainly
 from grader.reading.tree import Name, Tree, apply
 from grader.reading.vocabulary import Definition

@@ -8,8 +8,8 @@ import numpy as np
 from msgspec import Meta, Struct
 
 from grader.errors import SpecError
-from grader.kinds.easy_numbers import INPUTS, drawn_layer, some
 from grader.kinds.kind import Conventions
+from grader.kinds.shared.easy_numbers import INPUTS, drawn_layer, some
 from reference.activations import ActivationName, activation
 from reference.arrays import Array
 from reference.mlp import pre_activation
@@ -28,6 +28,10 @@ OUTPUT_FOR: dict[Loss | None, ActivationName] = {
     "cross_entropy": "softmax",
     "binary_cross_entropy": "sigmoid",
 }
+
+
+def loss_for(output: ActivationName | None) -> Loss:
+    return "cross_entropy" if output == "softmax" else "squared_error"
 
 
 class Keys(Struct):

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from grader.errors import SpecError
-from grader.kinds.symbols import Entry, Identifier
+from grader.kinds.shared.symbols import Entry, Identifier
 from grader.reading.lines import Variable
 
 Range = tuple[Entry, Entry] | Literal["any", "positive"]

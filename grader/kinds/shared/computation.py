@@ -9,9 +9,9 @@ from itertools import islice, permutations
 import numpy as np
 
 from grader.errors import SpecError, Unreadable
-from grader.kinds import symbols
 from grader.kinds.kind import Conventions
-from grader.kinds.symbols import Given, Symbol
+from grader.kinds.shared import symbols
+from grader.kinds.shared.symbols import Given, Symbol
 from grader.reading.arrays import Algebra, Misfit, Values, fitted, is_vector
 from grader.reading.expressions import explicit_rule, read_rule
 from grader.reading.tree import Name, Tree, names_in, nodes, operands_of, variables_in
@@ -130,7 +130,7 @@ class Computation:
 
         mistakes = {mistake: self.numeric_rule(tree) for mistake, tree in wrong.items()}
         is_copy = isinstance(self.trees[name], Name)
-        return Step(name, answer, right.uses, right.rule, mistakes, is_copy).mapped(shaped)
+        return Step(name, answer, right.uses, right.rule, mistakes, is_copy=is_copy).mapped(shaped)
 
     def numeric_rule(self, tree: Tree) -> Using:
         uses = tuple(name for name in self.samples[0] if name in variables_in(tree))
@@ -159,7 +159,12 @@ class Computation:
 
         mistakes = {m: using(each) for m, each in self.distinct(answer, wrong).items()}
         return Step(
-            name, answer, using(tree).uses, using(tree).rule, mistakes, isinstance(tree, Name)
+            name,
+            answer,
+            using(tree).uses,
+            using(tree).rule,
+            mistakes,
+            is_copy=isinstance(tree, Name),
         )
 
     def distinct(self, answer: Expression, wrong: Mapping[Mistake, Tree]) -> dict[Mistake, Tree]:

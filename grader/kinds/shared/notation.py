@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from grader.kinds.kind import Conventions
 from grader.reading.names import spelt_plainly
 
+LETTERS = ("W", "b", "z", "a", "x", "t", "L", "eta", "N")  # those that `symbols` may rename
+
 
 @dataclass(frozen=True)
 class Notation:

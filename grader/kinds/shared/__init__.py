@@ -1,0 +1,1 @@
+"""The mathematics from which kinds are built."""
