@@ -132,7 +132,7 @@ def test_check_warns_of_what_fixed_numbers_hide(tmp_path):
         ("kind: choice, options: [a, b], answer: [a, b]", "every option is right"),
         ("kind: backprop, sizes: [2, 1], ask: ['dW1[2,1]']", "Indices count from 1"),
         ("kind: backprop, ask: [dW1[2,1]]", "in quotes"),
-        ("kind: forward, reveal: z1, ask: z1", "both given and asked"),
+        ("kind: forward, reveal: z1, ask: z1", "both revealed and asked"),
         ("kind: shapes, form: indexed", "no steps that can be asked as expressions"),
         ("kind: forward, sizes: [2, 1], loss: cross_entropy", "softmax of one unit"),
         ("kind: manual, show: {image: none.png, alt: x}", "there is no image"),
@@ -188,3 +188,26 @@ def test_a_kind_from_another_package(tmp_path):
 def test_the_bank_follows_the_conventions_of_the_spec_that_uses_it(tmp_path, name):
     others = "{weight_layout: in_by_out, bias: folded, batch: columns}"
     assert checked(tmp_path, f"use: {name}, conventions: {others}").exit_code == 0
+
+
+def test_a_version_adds_to_the_equations_and_may_bring_a_mistake_of_its_own():
+    keys = """kind: custom, given: {x: 2}, equations: {u: x + 1, v: 2u}, steps: {w: v + 1},
+        credit: {mistakes: {halved: 0.5}},
+        one_of: [{equations: {u: x + 3}}, {steps: {w: {rule: v + 1, mistakes: {halved: v/2}}}}]"""
+    assert {marked(keys, seed, w="11")["w"].status for seed in range(8)} == {"correct", "wrong"}
+
+
+def test_an_entry_may_be_spelt_with_a_blank_under_any_key():
+    keys = "kind: backprop, ask: ['dW1[2, 1]'], points: {'dW1[2, 1]': 4}"
+    assert [part.max_score for part in marked(keys).values()] == [4]
+
+
+def test_prices_in_a_prompt_are_not_maths(tmp_path):
+    folder = start(tmp_path, "questions:\n  - {kind: manual, prompt: It costs $5 or $6.}\n")
+    assert "It costs $5 or $6." in (folder / "questions.html").read_text(encoding="utf-8")
+
+
+def test_check_is_silent_about_steps_that_only_lead_to_what_is_revealed(tmp_path):
+    keys = "kind: backprop, sizes: [2, 2, 1], hidden: sigmoid, reveal: [a1, a2], ask: [dz2, dW2]"
+    (tmp_path / "spec.yaml").write_text(one_question(keys))
+    assert "hide the mistake" not in grade("check", tmp_path / "spec.yaml").output

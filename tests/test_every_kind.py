@@ -61,7 +61,7 @@ FIXED = [
         for f in ["sigmoid", "tanh", "relu", "leaky_relu", "elu", "softplus"]
     ),
     "kind: derivative, function: 'max(alpha z, z)', variables: {alpha: [0, 1]}",
-    "kind: derivative, function: sigmoid(k z), parameters: [k], in_terms_of: a",
+    "kind: derivative, function: sigmoid(k z), variables: [k], in_terms_of: a",
     "kind: shapes, sizes: [D, H, K]",
     f"kind: shapes, sizes: [n_x, 4, 1], examples: m, ask: [W1, b1, W2, z1, a2], {COLUMNS}",
     *(

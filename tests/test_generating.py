@@ -261,3 +261,15 @@ def test_the_notebook_checks_itself_and_is_a_submission(room, monkeypatch):
     room.write("work/s1.ipynb", json.dumps(notebook))
     room.mark()
     assert room.scores()["s1"] == 5
+
+
+def test_a_release_that_draws_otherwise_still_takes_a_new_prompt(room, monkeypatch):
+    from grader.kinds.shared import perceptron
+
+    room.generate()
+    before = room.key.outline.questions[0]
+    monkeypatch.setattr(perceptron, "INPUTS", (7, 8, 9))
+    reworded = SPEC.replace("kind: forward,", "kind: forward, prompt: By hand,")
+    room.generate("conventions: {places: 2}\n" + reworded)
+    after = room.key.outline.questions[0]
+    assert (after.givens, after.prompt) == (before.givens, "By hand")

@@ -218,3 +218,38 @@ def test_feedback_rises_after_the_deadline(room):
     room.run("extend", "s1", "2099-01-01 12:00")
     assert "Worked solution" not in room.page("s1")
     assert "Score: 0 of 4" in room.page("s1")
+
+
+def test_an_override_on_held_work_holds_once_it_is_released(room):
+    room.generate()
+    room.hand_in("s1", room.answers("s2").replace("q2 = ", "q2 = 7 + "))
+    room.mark()
+    room.run("override", "s1", "q2", 1)
+    room.run("release", "s1", "--as", "stamped")
+    assert room.scores()["s1"] == 3
+    room.run("override", "s1", "q2", "--undo")
+    assert room.scores()["s1"] == 2
+
+
+def test_prose_is_kept_whole_for_the_person_who_marks_it(room):
+    room.generate(SPEC + ESSAY)
+    essay = "Reason #1: symmetry.\nProblem 2 is the same."
+    room.hand_in("s1", f"essay = {essay}\n# a formula\nq2 = sech(z)^2  # from the notes")
+    room.mark()
+    room.run("review")
+    assert [row["typed"] for row in rows_of(room.out / "review.csv")] == [essay]
+    assert room.scores()["s1"] == 2
+
+
+def test_an_exam_with_no_roster_takes_any_id(room):
+    room.generate(SPEC, None, "--exam", "--variants", 2)
+    room.run("override", "Bob", "q2", 2)
+    room.run("override", "bob", "q1.z1", 1)
+    assert room.scores() == {"Bob": 3}
+
+
+def test_an_extension_is_confirmed_and_its_year_is_checked(room):
+    room.generate(DUE + SPEC)
+    assert "no extension" in room.run("extend", "s1", "--undo", status=2)
+    assert "cannot be right" in room.run("extend", "s1", "9999-12-31 23:59", status=2)
+    assert "now 2027-02-05 23:59 CET" in room.run("extend", "s1", "2027-02-05 23:59")

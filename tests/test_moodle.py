@@ -72,7 +72,7 @@ def test_the_worksheet_is_filled_and_no_comment_is_erased(room):
     marked(room)
     room.run("override", "s1", "q2", 1, "-m", "a < b")
     out, before = room.root / "filled.csv", rows_of(room.root / "grades.csv")
-    assert "scaled from 4 points to the LMS's 10" in room.run(
+    assert "scaled from a total of 4 to the LMS's 10" in room.run(
         "export", "--to", "moodle", "--out", out
     )
     after = rows_of(out)

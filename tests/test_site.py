@@ -2,9 +2,9 @@
 
 import csv
 import io
-import itertools
 import json
 import shutil
+import time
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime, timedelta, timezone
@@ -227,10 +227,6 @@ def test_answers_to_questions_that_were_since_redrawn_use_no_attempt(homework):
     assert homework.scores()["s1"] == "missing"
 
 
-def _score_field(staff):
-    return next(name for name in staff.form("review").fields if name.startswith("score:"))
-
-
 def test_a_tab_that_was_left_open_erases_nothing(homework):
     stale = homework.set().visit("s1")
     homework.visit("s1").save(homework.fields("s1"))
@@ -263,15 +259,20 @@ def test_a_useless_upload_costs_no_attempt(homework, name, content):
 
 
 def test_a_copied_or_replaced_folder(homework, site):
-    ada, copy = homework.set().visit("s1"), homework.term / "copy"
+    ada, copy, link = homework.set().visit("s1"), homework.term / "copy", homework.link("s1")
     shutil.copytree(homework.out, copy)
     eventually(lambda: "is not served" in site.said)
     (homework.out / "passes.json").write_text("{")
     assert ada.open("").status == 200
     homework.out.rename(homework.root / "old")
     copy.rename(homework.out)
-    counter = itertools.count()
-    eventually(lambda: ada.hand_in({TANH: str(next(counter))}) and homework.scores()["s1"] == 0)
+
+    def is_stored():
+        time.sleep(1)
+        requests.post(link, zip_of({"answers.txt": "q2 = z"}), timeout=60)
+        return homework.scores()["s1"] == 0
+
+    eventually(is_stored)
 
 
 def test_staff_review_override_and_undo(homework):
@@ -281,7 +282,8 @@ def test_staff_review_override_and_undo(homework):
     staff = homework.visit("Grace", "--staff")
     assert "2 pending" in staff.words
     assert "1 to review" in staff.open("review").words
-    assert "from 0 to 3" in staff.send("review", {(score := _score_field(staff)): "4"}).words
+    score = next(name for name in staff.form("review").fields if name.startswith("score:"))
+    assert "from 0 to 3" in staff.send("review", {score: "4"}).words
     staff.open("review").send("review", {score: "2,5", f"comment{score[5:]}": "Say <more>."})
     assert "Nothing needs a person" in staff.words
     assert "Say <more>." in homework.visit("s2").words

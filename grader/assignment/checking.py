@@ -86,7 +86,7 @@ def _faults(question: Question) -> Iterator[str]:
 
 def _warnings(question: Question) -> Iterator[str]:
     sheet, asked = question.worksheet(), [p.step for p in question.parts if ":" not in p.step]
-    for flaw in flaws(sheet, asked, question.given):
+    for flaw in flaws(sheet, asked, question.revealed):
         if flaw.harm != Harm.COSTS_LATER_STEPS:
             yield _in_words(flaw)
 

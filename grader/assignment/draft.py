@@ -106,5 +106,5 @@ class Draft:
     def reading(self, variant: Variant, question: Question, part: Asked) -> Mark:
         """How the answer to this part is read, which tells nothing of whether it is right."""
         sheet = pages.shown(question).sheet
-        marker = Marker(sheet, question.credit, question.given, only_reads=True)
+        marker = Marker(sheet, question.credit, question.revealed, only_reads=True)
         return marker.marks([part], answers_in(self.answers, variant).answers)[0]

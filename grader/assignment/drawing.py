@@ -1,6 +1,6 @@
 """Draw a student's variant from a spec."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from random import Random
 from typing import Any
 
@@ -43,7 +43,7 @@ def draw_question(spec: Spec, i: int, student: str, seed: int, draw: int | None 
             feedback=question.feedback,
             conventions=question.conventions,
             credit=question.credit,
-            given=question.given,
+            revealed=question.revealed,
             exhibits=drawn.wording.exhibits,
             draw=draw,
         )
@@ -66,27 +66,33 @@ def _fairest(spec: QuestionSpec, drawer: Callable[[], Drawn]) -> tuple[int, Draw
     def worksheet(drawn: Drawn) -> Worksheet:
         return worksheet_for(kind, drawn.givens, spec.conventions, asked)
 
-    drawn = fairest(draw, worksheet, asked, spec.given) if asked else draw()
+    drawn = fairest(draw, worksheet, asked, spec.revealed) if asked else draw()
     return made.index(drawn), drawn
 
 
 def _check_finite(question: Question) -> None:
     kind, asked = kind_named(question.kind), _in_numbers(question.parts)
     key = worksheet_for(kind, question.typed_givens(), question.conventions, asked).key
-    if lacking := [step for step in (*asked, *question.given) if key[step] is None]:
+    if lacking := [step for step in (*asked, *question.revealed) if key[step] is None]:
         raise SpecError(f"{lacking[0]} has no finite value with these numbers and functions")
 
 
 def with_readings(spec: Spec, i: int, student: str, seed: int, question: Question) -> Question:
     """With the spec's second readings, of the numbers that this student was given."""
     source, readings = spec.questions[i].source, []
+
+    def drawn_again(changes: Mapping[str, Any]) -> dict[str, Any]:
+        # The same stream, so that options are shuffled and versions picked as before.
+        drawer = source.drawer(Random(f"{seed}/{student}/{question.id}"), changes)
+        return _plain([drawer() for _ in range(question.draw + 1)][-1].givens)
+
     with spec.document.locating_errors(), within("questions", i, "also"):
         for overlay in spec.questions[i].also:
-            # The same stream, so that options are shuffled and versions picked as before.
-            drawer = source.drawer(Random(f"{seed}/{student}/{question.id}"), overlay.keys)
-            other = _plain([drawer() for _ in range(question.draw + 1)][-1].givens)
+            # A later release may draw otherwise, so only what the overlay changes is taken.
+            other, unchanged = drawn_again(overlay.keys), drawn_again({})
             for name, value in question.givens.items():
-                if name not in overlay.keys and _has_decimals(value):
+                is_drawn = name not in overlay.keys and _has_decimals(value)
+                if is_drawn or other.get(name) == unchanged.get(name):
                     other[name] = value
             readings.append(Reading(other, overlay.conventions))
         question = replace(question, also=tuple(readings))

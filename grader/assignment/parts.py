@@ -26,7 +26,7 @@ class PartKeys(Struct, kw_only=True):
     points: Points | dict[str, Points] | list[Points] | None = None
 
     @property
-    def given(self) -> tuple[str, ...]:
+    def revealed(self) -> tuple[str, ...]:
         return _listed(self.reveal)
 
 
@@ -58,10 +58,10 @@ def parts_of(
     own = kind.worksheet(givens, conventions).steps
     names = [step.name for step in own]
     usual = [step.name for step in own if not step.is_optional]
-    asked = _listed(keys.ask or [name for name in usual if name not in keys.given])
+    asked = _listed(keys.ask or [name for name in usual if name not in keys.revealed])
     with within("reveal"):
-        check_known(keys.given, names, "step")
-        if not asked or any(base_name(step) in keys.given for step in asked):
+        check_known(keys.revealed, names, "step")
+        if not asked or any(base_name(step) in keys.revealed for step in asked):
             raise SpecError(
                 "a step cannot be both revealed and asked" if asked else "nothing is left to ask"
             )

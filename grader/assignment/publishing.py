@@ -44,5 +44,5 @@ def _sealed(question: Question) -> Question:
         question.data,
     )
     stored = msgspec.json.decode(msgspec.json.encode(givens))
-    bare = replace(question, credit=Credit(), given=(), exhibits=())
+    bare = replace(question, credit=Credit(), revealed=(), exhibits=())
     return replace(bare, kind="sealed", givens=stored, prompt=shown.prompt)

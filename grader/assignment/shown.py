@@ -74,7 +74,7 @@ class Shown:
         if drawing := getattr(template, "picture", None):
             blocks.append(Picture(drawing, str(template.picture_in_words()).strip()))
         blocks.append(str(getattr(template, "caption", str)()))
-        for step in self.question.given:
+        for step in self.question.revealed:
             value = self.sheet[step].answer.latex(self.sheet.rounded(step))
             blocks.append(f"**Given.** {self.label(step)}: ${value}$")
         return [block for block in blocks if not isinstance(block, str) or block.strip()]
@@ -108,7 +108,7 @@ class Shown:
     @property
     def workings(self) -> Iterator[str]:
         asked = [part.step for part in self.question.parts]
-        steps = [s.name for s in self.sheet.leading_to(asked, self.question.given)]
+        steps = [s.name for s in self.sheet.leading_to(asked, self.question.revealed)]
         working: Callable[[str], str] = self.template.working
         for step in dict.fromkeys(s if ":" in s else base_name(s) for s in steps):
             answer = self.sheet[step].answer

@@ -48,7 +48,7 @@ class QuestionSpec:
     id: str
     source: Source
     parts: tuple[Asked, ...]
-    given: tuple[str, ...]
+    revealed: tuple[str, ...]
     feedback: Level
     conventions: Conventions
     credit: Credit
@@ -128,7 +128,7 @@ def _question(
         listed = common.also if isinstance(common.also, list) else [common.also]
         also = tuple(_overlay(each, kind, written) for each in listed)
     parts = layouts.pop()
-    return QuestionSpec(id, source, parts, common.given, feedback, conventions, credit, also)
+    return QuestionSpec(id, source, parts, common.revealed, feedback, conventions, credit, also)
 
 
 def _overlay(written: dict[str, Any], kind: str, conventions: dict[str, Any]) -> Overlay:

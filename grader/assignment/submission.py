@@ -154,5 +154,5 @@ def _marks(
     if isinstance(sheet, Exception):
         return [faulty(part, sheet) for part in question.parts]
     only_reads = question.feedback == "format" and not is_for_staff
-    marker = Marker(sheet, question.credit, question.given, bench, only_reads)
+    marker = Marker(sheet, question.credit, question.revealed, bench, only_reads)
     return marker.marks(question.parts, answers.answers)

@@ -70,7 +70,7 @@ def _text(name: str) -> str:
 def entries_of(archive: zipfile.ZipFile) -> Iterator[Entry]:
     for member in archive.infolist():
         name = re.sub(r"^(\./)+", "", _zip_name(member).replace("\\", "/"))
-        if not name.endswith("/") and not is_litter(name):
+        if name.rpartition("/")[2] not in ("", ".") and not is_litter(name):
             opener, link = partial(_member, archive, member), ""
             if stat.S_ISLNK(member.external_attr >> 16):
                 with _as_refusal(name), opener() as file:

@@ -37,7 +37,7 @@ class Question(Struct, frozen=True):
     feedback: Level
     conventions: Conventions
     credit: Credit
-    given: tuple[str, ...] = ()  # the steps whose values the handout shows
+    revealed: tuple[str, ...] = ()  # the steps whose values the handout shows
     exhibits: tuple[Exhibit, ...] = ()
     also: tuple[Reading, ...] = ()
     draw: int = 0  # how many draws were passed over as less fair

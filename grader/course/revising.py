@@ -48,7 +48,7 @@ def revised(spec: Spec, i: int, id: str, seed: int, old: Question, is_edited: bo
     if is_edited:
         return draw_question(spec, i, id, seed, old.draw)
     keys, prompt = (
-        ("parts", "feedback", "conventions", "credit", "given"),
+        ("parts", "feedback", "conventions", "credit", "revealed"),
         _only_prompt(spec.questions[i]),
     )
     kept = replace(old, **{key: getattr(spec.questions[i], key) for key in keys})

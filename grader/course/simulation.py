@@ -113,7 +113,7 @@ def _answered(question: Question, habits: _Habits, random: Random) -> tuple[Plan
         return Plan("right"), right
     does = random.choices(["mistake", "miscount", "unreadable", "skip"], [14, 3, 1, 2])[0]
     if does == "mistake":
-        possible = [*slips(sheet.leading_to([part.step for part in parts], question.given))]
+        possible = [*slips(sheet.leading_to([part.step for part in parts], question.revealed))]
         for slip in random.sample(possible, len(possible)):
             part = next(_showing(sheet, parts, slip), None)
             if part and (typed := _typed(sheet, question, slip, habits)).get(part) != right[part]:

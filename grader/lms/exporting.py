@@ -65,6 +65,7 @@ class Export:
         if not maximum or not self.out_of or points(maximum) == points(self.out_of):
             return 1
         self.notes.append(
-            f"Scores are scaled from a total of {points(self.out_of)} to the LMS's {points(maximum)}."
+            f"Scores are scaled from a total of {points(self.out_of)} to the LMS's "
+            f"{points(maximum)}."
         )
         return maximum / self.out_of

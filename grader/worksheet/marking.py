@@ -77,12 +77,12 @@ class Mark:
 class Marker:
     sheet: Worksheet
     credit: Credit
-    given: Sequence[str] = ()  # the steps whose values the handout shows
+    revealed: Sequence[str] = ()  # the steps whose values the handout shows
     bench: object = None  # the student's code, for the judges that run it
     only_reads: bool = False
 
     def marks(self, parts: Sequence[Asked], answers: Mapping[str, Sequence[Typed]]) -> list[Mark]:
-        judged = {name: Judgement(self.sheet.rounded(name), "correct", 1) for name in self.given}
+        judged = {name: Judgement(self.sheet.rounded(name), "correct", 1) for name in self.revealed}
         marks = []
         for asked in parts:
             typed = typed_for(asked, answers)

@@ -1,0 +1,29 @@
+"""A short run of the fuzzer, and what longer ones have found."""
+
+from random import Random
+
+import pytest
+from classroom import zip_of
+from fuzzing import TARGETS
+from helpers import grade
+
+
+@pytest.mark.parametrize(("target", "cases"), [("answers", 60), ("specs", 100), ("names", 500)])
+def test_mangled_input_is_marked_or_refused(target, cases):
+    notes = []
+    for seed in range(cases):
+        TARGETS[target](Random(seed), notes.append)
+    assert len(set(map(str, notes))) > cases / 2
+
+
+@pytest.mark.parametrize("text", ["format: !!set\nquestions: []", "title: !!omap x"])
+def test_a_spec_that_trips_the_yaml_library(tmp_path, text):
+    (tmp_path / "spec.yaml").write_text(text)
+    assert grade("check", tmp_path / "spec.yaml").exit_code == 2
+
+
+def test_a_download_with_a_file_called_dot(room):
+    room.generate()
+    names = ["s1/.", "s1/answers.txt", "."]
+    room.run("class", room.write("in.zip", zip_of(dict.fromkeys(names, "q2 = sech(z)^2"))))
+    assert room.scores()["s1"] == 2
