@@ -42,7 +42,7 @@ def _metadata(item: Item) -> Any:
 
 def _of(item: Item, about: Any) -> Iterator[Upload]:
     members = [
-        (_identifiers(each), each.get(":name", "")) for each in about.get(":submitters") or ()
+        (_identifiers(each), str(each.get(":name", ""))) for each in about.get(":submitters") or ()
     ]
     created = about.get(":created_at")
     submitted = moment(created).timestamp() if created else None
@@ -53,4 +53,4 @@ def _of(item: Item, about: Any) -> Iterator[Upload]:
 
 def _identifiers(submitter: Any) -> tuple[str, ...]:
     given = (submitter.get(key) for key in (":sid", ":email"))
-    return tuple(each for each in given if each and each not in ("~", "null"))
+    return tuple(e for e in given if isinstance(e, str) and e not in ("", "~", "null"))

@@ -40,6 +40,8 @@ def judge(sheet: Worksheet, name: str, given: Value, earlier: Mapping[str, Judge
     ]
     if any(case.right == 1 for case in cases):
         return Judgement(given, "correct", 1)
+    # Rounding on the way can lead nowhere, as to the log of 0.
+    cases = [cases[0], *(case for case in cases[1:] if case.sheet.outcomes(name, {}))]
     return max(
         (case.judgement() for case in cases), key=lambda j: (j.status == "carried", bool(j.slip))
     )
