@@ -135,3 +135,22 @@ def test_in_terms_of_the_output(function, answer, status):
 def test_the_reading_is_shown_and_reads_back(answer, read_as):
     assert derivative("sigmoid", answer).read_as == read_as
     assert derivative("sigmoid", read_as).status == "correct"
+
+
+def test_a_product_in_an_exponent_of_e_needs_no_bracket():
+    keys = "kind: derivative, function: sigmoid(k z), variables: {k: positive}"
+    assert marked(keys, derivative="ke^-kz/(1+e^-kz)^2")["derivative"].status == "correct"
+
+
+@pytest.mark.parametrize(
+    "typed",
+    ["row 1: 3, -1\nrow 2: 7, -1", "[3, -1] (example 1)\n[7, -1] (example 2)", "[[3,-1][7,-1]]"],
+)
+def test_rows_with_labels(typed):
+    keys = "kind: forward, input: [[1, 2], [3, 4]], weights: [[[1, 1], [1, -1]]], biases: [[0, 0]]"
+    assert marked(keys, z1=typed)["z1"].status == "correct"
+
+
+def test_a_number_sign_before_a_unit_starts_no_comment():
+    keys = "kind: custom, given: {z: [1, -1, 2]}, steps: {on: {rule: z > 0, type: set}}"
+    assert marked(keys, on="#1 and #3  # the others are dead")["on"].status == "correct"

@@ -91,6 +91,7 @@ def test_nothing_and_the_same_again_use_no_attempt(homework):
     assert "There are no answers" in ada.hand_in().words
     ada.hand_in({TANH: "1"}).hand_in({TANH: "1"})
     assert "Attempts left: 1 of 2" in ada.words
+    assert "the same as attempt 1" in ada.words
     ada.hand_in({TANH: "2"}).hand_in({TANH: "sech(z)^2"})
     assert (ada.status, homework.scores()["s1"]) == (422, 0)
     assert "You have used all your attempts" in ada.words
@@ -161,7 +162,7 @@ def test_code_is_typed_or_uploaded_and_diagnosed(homework):
     ada.hand_in(files={"upload:mlp.py": ("Untitled.ipynb", json.dumps(cells))})
     assert "Score: 1 of 1" in ada.words
     assert "Your file: mlp.ipynb" in ada.words
-    assert "upload a .py or" in ada.save(files={"upload:mlp.py": ("a.pdf", b"%PDF")}).words
+    assert "a.pdf was not kept" in ada.save(files={"upload:mlp.py": ("a.pdf", b"%PDF")}).words
     assert "def sigmoid" in ada.save({"remove:mlp.py": "on"}).form("variant").fields["file:mlp.py"]
     assert "np.tanh(z / 2)" in homework.visit("ta", "--staff").open("student?id=s1&attempt=2").words
 
@@ -207,6 +208,35 @@ def test_the_terminal_hands_in_and_prints_a_receipt(homework, tmp_path):
     assert homework.scores()["s2"] == "missing"
 
 
+def test_an_untouched_handout_leaves_the_code_in_the_browser_alone(homework, tmp_path):
+    ada = homework.set(f"{SPEC}  - {{id: q3, kind: code, task: sigmoid}}\n").visit("s1")
+    ada.save({"file:mlp.py": SIGMOID}).open("handout.zip")
+    zipfile.ZipFile(io.BytesIO(ada.reply.content)).extractall(tmp_path)
+    assert "no answers" in grade("submit", tmp_path, "--to", homework.link("s1")).output
+    (tmp_path / "answers.txt").write_text("q2 = z")
+    assert grade("submit", tmp_path, "--to", homework.link("s1")).exit_code == 0
+    assert homework.visit("s1").form("variant").fields["file:mlp.py"] == SIGMOID
+
+
+def test_a_picture_is_shown_to_staff_and_keeps_its_mark_until_it_changes(homework):
+    ada = homework.set(SPEC + "  - {id: plot, kind: manual, prompt: Plot, file: a.png}").visit("s1")
+    ada.hand_in(files={"upload:a.png": ("a.png", b"one")})
+    staff = homework.visit("ta", "--staff").open("student?id=s1")
+    assert "data:image/png;base64,b25l" in staff.reply.text
+    staff.send("plot", {"score": "1"})
+    assert "Score: 3 of 5" in ada.hand_in({TANH: "sech(z)^2"}).words
+    stale = homework.visit("s1")
+    ada.hand_in(files={"upload:a.png": ("a.png", b"two")})
+    assert homework.rows()["s1"]["status"] == "pending"
+    assert "another window" in stale.hand_in().words
+
+
+def test_a_paper_that_staff_have_marked_is_final(homework):
+    homework.set(SPEC, ROSTER, "--exam").run("override", "s1", "q2", 1)
+    assert "marked your paper" in homework.visit("s1").hand_in({TANH: "z"}).words
+    assert homework.scores()["s1"] == 1
+
+
 def test_an_exam_has_no_handout(homework):
     assert homework.set(SPEC, ROSTER, "--exam").visit("s1").open("handout.zip").status == 404
 
@@ -222,7 +252,7 @@ def test_a_late_joiner_keeps_the_variant_that_they_began(homework):
 
 def test_answers_to_questions_that_were_since_redrawn_use_no_attempt(homework):
     ada = homework.set().visit("s1")
-    homework.generate(SPEC, ROSTER, "--seed", 5, "--force")
+    homework.generate(SPEC.replace("tanh", "sigmoid"), ROSTER, "--force")
     assert "have been changed" in ada.hand_in({TANH: "z"}).words
     assert homework.scores()["s1"] == "missing"
 

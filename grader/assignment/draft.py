@@ -9,7 +9,7 @@ from grader.assignment.form import FORM, FORMAT, Form, answers_in
 from grader.assignment.handout import starter_code
 from grader.assignment.uploads import zipped
 from grader.assignment.variant import Question, Variant
-from grader.assignment.work import work_in
+from grader.assignment.work import attached, work_in
 from grader.reading import limits
 from grader.sandbox.files import Files, is_code
 from grader.worksheet.marking import Asked, Mark, Marker
@@ -53,9 +53,8 @@ def taking_up(files: Files, variant: Variant) -> Changes:
     for id, (typed, *_) in work.answers.answers.items():
         if typed.line:
             changes[ANSWER + id] = typed.text.encode()
-        else:  # it names a file
-            asked = next(q.file for q in variant.questions if q.parts[0].id == id)
-            changes[FILE + asked] = files[typed.text]
+    asked = {question.parts[0].id: question.file for question in variant.questions}
+    changes |= {FILE + asked[id]: files[name] for id, name in attached(files, variant).items()}
     slots = [slot for slot in slots_of(variant) if slot.starter is not None]
     if code := {name: content for name, content in work.code.items() if is_code(name)}:
         changes |= {FILE + name: None for slot in slots for name in slot.names}

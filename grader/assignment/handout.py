@@ -13,6 +13,7 @@ from grader.assignment.shown import Shown
 from grader.assignment.spec import load_spec
 from grader.assignment.variant import Variant, load_variant
 from grader.errors import InputError
+from grader.sandbox.files import Files, is_code
 
 _IMPORT = "import numpy as np\n"
 
@@ -62,6 +63,12 @@ def handout_files(variant: Variant) -> dict[str, bytes]:
     if variant.source:
         files[f"{variant.source}.ipynb"] = notebook_of(_cells(variant, shown))
     return files | {name: text.encode() for name, text in texts.items()}
+
+
+def own_work(files: Files, variant: Variant) -> Files:
+    """Without the code and the notebook that are still as they were handed out."""
+    given = {each for name, each in handout_files(variant).items() if is_code(name)}
+    return {name: each for name, each in files.items() if not is_code(name) or each not in given}
 
 
 def starter_code(questions: Sequence[Shown]) -> dict[str, str]:

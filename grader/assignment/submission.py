@@ -15,6 +15,7 @@ from grader.assignment.folder import (
     VARIANT,
     reporting_file_errors,
 )
+from grader.assignment.handout import own_work
 from grader.assignment.stored import encode
 from grader.assignment.uploads import collected, entries_in, zipped
 from grader.assignment.variant import Question, Variant, load_variant
@@ -77,7 +78,7 @@ def packed(folder: Path) -> bytes:
     """One file to upload, with the student's own work alone."""
     variant, files, _ = _opened(folder)
     given = {QUESTIONS, FEEDBACK, VARIANT, *(name for q in variant.questions for name in q.data)}
-    own = {name: content for name, content in files.items() if name not in given}
+    own = {name: content for name, content in own_work(files, variant).items() if name not in given}
     return zipped({**own, STAMP: encode(Stamp(variant.id))})
 
 

@@ -10,6 +10,7 @@ import msgspec
 
 from grader.assignment import form, notebook
 from grader.assignment.folder import ANSWERS, FEEDBACK, QUESTIONS, STAMP, VARIANT
+from grader.assignment.identifiers import digest
 from grader.assignment.variant import Variant
 from grader.errors import InputError
 from grader.reading.answer_file import AnswerFile, Typed, answers_text, decoded, split_answers
@@ -56,7 +57,11 @@ def work_in(files: Files, variant: Variant, warnings: Sequence[str] = ()) -> Wor
     chosen = next(iter(candidates), None) or _Candidate("", _absent(files, variant))
     answers = _with_others(chosen, candidates[1:])
     code, left_out = for_code(_code(files)) if variant.has_code else ({}, [])
-    every = {**dict(_asked_files(files, variant)), **answers.answers}
+    every = dict(answers.answers)
+    for id, name in attached(files, variant).items():
+        # With its digest, so that a mark from staff holds for as long as the file is the same.
+        named = Typed(0, f"{PurePosixPath(name).name} [{digest(files[name])[:8]}]")
+        every[id] = [*every.get(id, ()), named]
     answers = AnswerFile(every, [*warnings, *answers.warnings, *left_out])
     return Work(answers, code, chosen.stamp, _stamp_beside(chosen.name, files), chosen.fault)
 
@@ -138,13 +143,15 @@ def _absent(files: Files, variant: Variant) -> AnswerFile:
     return AnswerFile(warnings=[f"There is no {ANSWERS} among these files.{advice}"])
 
 
-def _asked_files(files: Files, variant: Variant) -> Iterator[tuple[str, list[Typed]]]:
-    """A file that a question asks for is an answer, with or without a line in answers.txt."""
+def attached(files: Files, variant: Variant) -> dict[str, str]:
+    """By part, each file that a person is to mark. It needs no line in answers.txt."""
+    found = {}
     for question in variant.questions:
         if question.file and not question.is_code:
             named = (n for n in files if question.file.lower() in map(str.lower, _names(n)))
             if name := min(named, key=len, default=None):
-                yield question.parts[0].id, [Typed(0, name)]
+                found[question.parts[0].id] = name
+    return found
 
 
 def _names(name: str) -> tuple[str, str]:

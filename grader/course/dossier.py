@@ -51,7 +51,7 @@ def _attempt(standing: Standing, counts: bool) -> str:
         f"from {attempt.origin}",
         f"receipt {attempt.receipt}",
         f"{days} day{'s' * (days > 1)} late" if (days := standing.days_late) else "",
-        standing.status if standing.score is None else f"{points(standing.score)} points",
+        standing.status if standing.score is None else f"score {points(standing.score)}",
         "counts" if counts and standing.score is not None else "",
     ]
     return ", ".join(filter(None, facts))

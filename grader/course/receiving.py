@@ -10,7 +10,7 @@ from grader.assignment.uploads import Entry, zipped
 from grader.course.course import Course
 from grader.course.history import History
 from grader.course.key import Student
-from grader.course.records import Attempt, at
+from grader.course.records import Attempt, Override, at
 from grader.course.uploading import Upload, attempt_of
 from grader.errors import InputError
 from grader.sandbox.files import Files
@@ -25,6 +25,10 @@ def why_closed(history: History, now: float) -> str:
     policy, extension = history.key.policy, history.extension
     if policy.is_closed(at(now), extension):
         return "This assignment has closed."
+    if history.key.is_exam and any(
+        isinstance(d, Override) and not d.answer for d in history.decisions
+    ):
+        return "Staff have marked your paper."
     if history.attempts_left == 0:
         return "You have used all your attempts."
     if has_seen_more(history, now):

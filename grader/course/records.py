@@ -5,6 +5,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from grader.assignment.identifiers import digest
+
 
 class Attempt(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """One handing in. Its files are stored beside this, as they came."""
@@ -28,7 +30,7 @@ class Attempt(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     @property
     def receipt(self) -> str:
-        return self.digest[:8]
+        return digest(self.student, self.digest, repr(self.received))[:8]
 
 
 class _Decision(Struct, frozen=True, kw_only=True, tag_field="kind", tag=str.lower):

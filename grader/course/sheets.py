@@ -111,4 +111,8 @@ def marked_as_utf8(lines: Iterable[str]) -> Iterator[str]:
 
 def number(text: str) -> float | None:
     """With either decimal mark."""
-    return float(text.replace(",", ".")) if re.fullmatch(r"\d*[.,]?\d+", text) else None
+    return (
+        float(text.replace(",", "."))
+        if re.fullmatch(r"\d*[.,]?\d+([eE][-+]?\d\d?)?", text)
+        else None
+    )

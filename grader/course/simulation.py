@@ -116,7 +116,9 @@ def _answered(question: Question, habits: _Habits, random: Random) -> tuple[Plan
         possible = [*slips(sheet.leading_to([part.step for part in parts], question.revealed))]
         for slip in random.sample(possible, len(possible)):
             part = next(_showing(sheet, parts, slip), None)
-            if part and (typed := _typed(sheet, question, slip, habits)).get(part) != right.get(part):
+            if part and (typed := _typed(sheet, question, slip, habits)).get(part) != right.get(
+                part
+            ):
                 return Plan(does, slip.mistake.name, part), typed
     last = parts[-1]
     if does == "miscount" and isinstance(answer := sheet[last.step].answer, Numbers):

@@ -96,14 +96,12 @@ class Standing:
 
     def _result(self, marking: Marking) -> Result:
         key = self.history.key
-        penalty = min(1, self.days_late * key.policy.late_penalty)
+        penalty = 0 if self.hindrance else min(1, self.days_late * key.policy.late_penalty)
         return replace(marking.result(key.outline), variant=self.variant_id, late_penalty=penalty)
 
     def answer(self, mark: Mark) -> str:
-        """Stands for what was answered: the text, or for code and files the whole attempt."""
-        questions = self.history.key.outline.questions
-        is_in_a_file = any(q.file and q.parts[0].id == mark.part.id for q in questions)
-        if mark.typed and not is_in_a_file:
+        """Stands for what was answered: the text, or for code the whole attempt."""
+        if mark.typed:
             return digest(mark.typed)
         return self.attempt.digest if self.attempt else ""
 

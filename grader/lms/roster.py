@@ -133,6 +133,8 @@ def _is_no_student(sheet: Sheet, row: Row, name: str, canvas_id: int | None) -> 
         is_test = name in ("Student, Test", "Test Student") and not row[sheet.column("SIS User ID")]
         return is_test or not row[canvas_id]
     role = row[sheet.column("role", "roles")]
+    if name == "Points Possible":  # of Canvas's gradebook, with its columns moved
+        return True
     is_footer = (
         len(sheet.header) > 1
         and sum(map(bool, row.cells)) == 1

@@ -105,6 +105,9 @@ def _strays(answers: Mapping[str, Sequence[Typed]], part_ids: Sequence[str]) -> 
 
 
 def without_comment(line: str) -> str:
+    """The sign in `unit #2` starts none."""
+    if re.search(r"(?i)^[^#]{0,200}(?:[=:]|\b(?:unit|neuron|layer)s?) ?#\d", line):
+        return re.split(r"#(?!\d)", line)[0].strip()
     return line.partition("#")[0].strip()
 
 

@@ -177,12 +177,16 @@ def exponent(cursor: Cursor, of_e: bool = False) -> Tree:
             size = exponent(cursor, of_e)
             return apply("neg", size) if sign == "-" else size
         tree = power(cursor)
-        # Nobody writes e^2z for z times e squared.
-        variable_follows = cursor.at(cursor.variable or "", *cursor.vocabulary.names)
-        is_joined = variable_follows and not cursor.at("") and not cursor.peek().spaced
-        if of_e and isinstance(tree, Number) and is_joined:
-            return apply("*", tree, power(cursor))
+        # Nobody writes e^2z for z times e squared, or e^-kz for z over e^k.
+        is_simple = isinstance(tree, Number | Name)
+        while of_e and is_simple and _at_joined_name(cursor):
+            tree = apply("*", tree, power(cursor))
         return tree
+
+
+def _at_joined_name(cursor: Cursor) -> bool:
+    is_name = cursor.at(cursor.variable or "", *cursor.vocabulary.names) and not cursor.at("")
+    return is_name and not cursor.peek().spaced
 
 
 def atom(cursor: Cursor) -> Tree:

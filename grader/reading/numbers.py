@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from grader.errors import Unreadable
-from grader.reading import grammar, limits, lists
+from grader.reading import grammar, limits, lists, working
 from grader.reading.cursor import RESTATES, Style
 from grader.reading.evaluate import Budget, Evaluation, TooLarge, Undefined
 from grader.reading.readings import Form, checked_plain, readings
@@ -34,8 +34,10 @@ def read_numbers(text: str, name: str, *, many: bool, whole: bool = False) -> li
     )
     # Dots after a decimal say only that it goes on.
     text = re.sub(r"(\.\d+) ?(?:\.\.\.|\b[lc]?dots\b)", r"\1", checked_plain(text))
+    text = working.without_labels(text)
     if whole:
         text = totalled(text)
+    text = working.in_rows(text) if many else working.last_word(text, whole)
     # Lines of working in single numbers, and then the vector that they lead to.
     text = re.sub(r"^(?:[^\n\[]*=[^\n\[=]*\d\n)+(?=\[.*\]\.?$)", "", text) if many else text
     gathered = _gathered(text) if many else None

@@ -1,7 +1,7 @@
 """Answers that pick from a list: "B", "(a) and (c), because ...", "1-3", "none"."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from grader.errors import Unreadable
 from grader.reading.conclusion import HEDGE
@@ -38,6 +38,8 @@ def read_options(text: str, labels: Sequence[str], wordings: Sequence[str] = ())
     listed, remark = _before_remark(_spaced_out(rest, labels))
     picked, rest = _labels(listed, labels)
     rest += remark
+    if not picked and (concluded := _concluded(text, labels)):
+        return frozenset(concluded)
     if not picked:
         raise Unreadable(f"Answer with {', '.join(labels[:-1])} or {labels[-1]}.")
     hedge = re.match(_HEDGES, rest)
@@ -46,7 +48,9 @@ def read_options(text: str, labels: Sequence[str], wordings: Sequence[str] = ())
     stray = re.match(rf"(?i){_BETWEEN}\b(\d+|[b-hj-z])\s*(?:$|[,;)])", rest)
     if stray and stray[1].isdigit() == labels[0].isdigit():
         raise Unreadable(f"There is no {stray[1]} to choose.")
-    return frozenset(picked | _on_later_lines(rest, labels))
+    affirmed, denied = _verdicts(text, labels)
+    picked = (picked | _added_later(rest, labels) | affirmed) - denied
+    return frozenset(picked or _concluded(text, labels))
 
 
 def _by_wording(text: str, wordings: Sequence[str]) -> frozenset[int] | None:
@@ -100,9 +104,35 @@ def _labels(text: str, labels: Sequence[str]) -> tuple[set[int], str]:
     return picked, text
 
 
-def _on_later_lines(text: str, labels: Sequence[str]) -> set[int]:
-    """Each option on a line of its own, perhaps with its words after it."""
-    found = re.findall(
-        r"\n[-* (]*(\w{1,2})(?:[).:]|$)(?![^\n]*\b(?:wrong|false|incorrect)\b)", text
+def _added_later(text: str, labels: Sequence[str]) -> set[int]:
+    """Each with its words on a line of its own, with a reason of its own, or as an afterthought."""
+    on_a_line = r"\n[-* (]*(\w{1,2})(?:[).:]|$| - | \(| because| since)"
+    with_a_reason = r"(?:;|\band) ([A-Z])(?: - | \(| because| since)|\balso ([A-Z])\b(?! [a-z])"
+    afterthought = r"\b([A-Z]) (?:too\b|as well|(?:(?:could|would|might) also|also|could) work)"
+    not_denied = r"(?![^\n]*\b(?:wrong|false|incorrect)\b)"
+    found = re.finditer(rf"(?:{on_a_line}|{with_a_reason}|{afterthought}){not_denied}", text)
+    is_excluded = re.compile(r"\b(?:not|unlike|neither|than|from)\b[^,;.\n]*$").search
+    kept = (m for m in found if m[1] or not is_excluded(text[: m.start()]))
+    return _positions((next(filter(None, m.groups())) for m in kept), labels)
+
+
+def _verdicts(text: str, labels: Sequence[str]) -> tuple[set[int], set[int]]:
+    """The options that are called true, and those that are called false: "A: no, B: yes"."""
+    said = re.findall(
+        r"(?i)(?:^|[,;.\n(]|\band|\bbut) ?(\w{1,2}) ?(?:[-:=)]|is)? ?"
+        r"(?:(true|yes|right|correct)|false|no|wrong|incorrect)"
+        r"(?= ?(?:[,;.\n()]|$|because|and\b|so\b))",
+        text,
     )
-    return {labels.index(label.upper()) for label in found if label.upper() in labels}
+    affirmed = _positions((label for label, is_true in said if is_true), labels)
+    return affirmed, _positions((label for label, is_true in said if not is_true), labels)
+
+
+def _concluded(text: str, labels: Sequence[str]) -> set[int]:
+    return _positions(
+        re.findall(r"(?:\b(?:so|hence|therefore|thus)|->) (\w{1,2})\.?$", text), labels
+    )
+
+
+def _positions(typed: Iterable[str], labels: Sequence[str]) -> set[int]:
+    return {labels.index(label.upper()) for label in typed if label.upper() in labels}

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from typing import Generic, TypeVar
 
 from grader.errors import PastLimit, Unreadable
-from grader.reading import limits
+from grader.reading import limits, prose
 from grader.reading.conclusion import HEDGE, conclusion
 from grader.reading.cursor import Style
 from grader.reading.lexicon import cursor_for
@@ -97,13 +97,25 @@ def _with_times_signs(text: str, vocabulary: Vocabulary) -> str:
 
 def _other_senses(text: str, form: Form[V]) -> Iterator[str]:
     """What a few marks may mean besides: (sigmoid) as a remark, 3 1/2, and letters for signs."""
-    named = re.fullmatch(r"(?s)(.*[\w)\]]) \(([a-zA-Z_]{4,})\)\.?", text)
-    if named and named[2].lower() in FUNCTIONS and named[2] != "sigma":
-        yield named[1]
+    ending = re.fullmatch(r"(?s)(.*[\w)\]]) \(([^()]+)\)\.?", text)
+    if ending and _may_be_a_remark(ending[2], form.vocabulary):
+        yield ending[1]
     yield re.sub(r"(?<![\w./^])(\d+) ([1-9])/([2-9])(?![\w./^])", _mixed, text)
     if form.vocabulary.has_arrays:
         for letter, sign in (("x", "×"), ("o", "⊙")):
             yield re.sub(rf"(?<=[\w)†']) {letter} (?=[\w(])", f" {sign} ", text)
+
+
+def _may_be_a_remark(inside: str, vocabulary: Vocabulary) -> bool:
+    """Though it reads as maths: a function's name, words about one, or a check on a number."""
+    words = re.findall(r"[a-z_]+", inside.lower())
+    if not {*words}.isdisjoint((*prose.HEDGES, *prose.ALTERS, *prose.QUALIFIES, "not")):
+        return False
+    if re.search(r"\d", inside):
+        return not vocabulary.variable and bool(re.search("[<>]", inside))
+    if re.fullmatch(r"\w{4,}", inside):
+        return words[0] in FUNCTIONS and inside != "sigma" if words else False
+    return "=" not in inside and any(len(word) > 5 and word not in FUNCTIONS for word in words)
 
 
 def _mixed(number: re.Match[str]) -> str:

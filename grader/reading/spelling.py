@@ -16,6 +16,9 @@ _RAISED_AND_DOUBLED: Sequence[Respelling] = (
     (r"(\d{0,20})([¼½¾⅐-⅞])", lambda m: f"({m[1]}+{m[2]})" if m[1] else f"({m[2]})"),
     ("[𝟙𝟏𝕀](?![𝟎-𝟡])", " ind "),
     ("[´′’‘ʹ]", "'"),
+    # From a Cyrillic keyboard.
+    (r"(?<=\d) ?[хХ] ?(?=\d)", " x "),
+    (r"\b[АВСЕ]\b(?! [а-яА-Я])", lambda letter: "ABCE"["АВСЕ".index(letter[0])]),
     ("[\u00ad\u200b-\u200f\u2061\u2062\ufeff]", ""),
 )
 
@@ -24,11 +27,11 @@ _CHARACTERS = str.maketrans(
         **dict.fromkeys("−–‐‑‒", "-"),
         **dict.fromkeys("·⋅∙•∗", "*"),
         **dict.fromkeys("∘◦○⨀", "⊙"),
-        **dict.fromkeys("÷⁄∕", "/"),
+        **dict.fromkeys("÷⁄∕⊘", "/"),
         **dict.fromkeys("⨯✕✖", "×"),
         **dict.fromkeys("≤⩽≦", "<="),
         **dict.fromkeys("≥⩾≧", ">="),
-        **dict.fromkeys("≈≃≅≡", "="),
+        **dict.fromkeys("≈≃≅≡←", "="),
         **dict.fromkeys("→⇒⟹⟶↦", " -> "),
         **dict.fromkeys("⟨⟦⎡⎢⎣⎛⎜⎝", "["),
         **dict.fromkeys("⎧⎨⎩⎪", "{"),
@@ -40,6 +43,7 @@ _CHARACTERS = str.maketrans(
         **{"θ": " theta", "Θ": " Theta", "α": " alpha ", "β": " beta ", "χ": " chi"},
         **{"γ": " gamma ", "ε": " epsilon ", "η": " eta ", "λ": " lambda ", "μ": " mu "},
         **{"ρ": " rho ", "τ": " tau ", "Σ": " sum", "∑": " sum", "∇": " nabla", "⋯": "..."},
+        **{"、": ",", "。": "."},
     }
 )
 
@@ -49,7 +53,7 @@ _COMMANDS = {
     **dict.fromkeys(["le", "leq", "leqslant"], "<="),
     **dict.fromkeys(["ge", "geq", "geqslant"], ">="),
     **dict.fromkeys(["ne", "neq"], "!="),
-    **dict.fromkeys(["approx", "simeq", "equiv", "coloneqq"], "="),
+    **dict.fromkeys(["approx", "simeq", "equiv", "coloneqq", "gets", "leftarrow"], "="),
     **dict.fromkeys(["to", "rightarrow", "Rightarrow", "implies", "mapsto"], " -> "),
     **dict.fromkeys(["vert", "lvert", "rvert", "mid"], "|"),
     **dict.fromkeys(["langle", "lbrack", "llbracket"], "["),
@@ -60,7 +64,7 @@ _COMMANDS = {
     **{"times": "×", "div": "/", "lt": "<", "gt": ">", "prime": "'", "infty": " inf "},
     **{"lbrace": "{", "rbrace": "}", "land": " and ", "lor": " or ", "forall": " for all "},
     **{"wedge": " and ", "vee": " or ", "partial": " d", "varphi": " phi", "cr": ";"},
-    **{"otimes": "⊗", "varepsilon": " epsilon"},
+    **{"otimes": "⊗", "oslash": "/", "varepsilon": " epsilon"},
 }
 _FONT = r"(?:text(?:rm|bf|it|tt)?|mbox|operatorname\*?|math[a-z]+|boldsymbol|bm|vec|hat)"
 _BEGIN_MATRIX = r"\\begin\{(?:[bpBv]?matrix|smallmatrix|array)\*?\}(?:\{[lcr| ]+\})?"
@@ -127,7 +131,13 @@ _PHRASES: Sequence[Respelling] = (
     (r"(?i)\b(?:i\.e\.?|that is|which (?:is|equals|gives)|equivalently)(?!\w),?", " ie "),
     (r"(?i)\b(?:approx|ca)\.", "about "),
     (r"(?<=[\[(,;]) ?~ ?(?=[-\d.])", " "),
-    (r"(?<=[)a-zA-Z])\.(?=\()|(?<=\))\.(?=[a-zA-Z]\d)", "*"),
+    # A full stop for a dot: a.(1 - a), (y - t).a1 and W2.h1.
+    (r"(?<=[)a-zA-Z])\.(?=\()|(?:(?<=\))|(?<=[a-zA-Z]\d))\.(?=[a-zA-Z]\d|[a-su-z]\b)", "*"),
+    (r"\(([-\d., ]+(?:\|[-\d., ]+)+)\)", lambda vector: f"({vector[1].replace('|', ';')})"),
+    (r"\b(?:th|tgh)(?=\(|\^\{?\d)", "tanh"),
+    (r"\bsum([ijk])\b", r"sum_\1"),
+    (r"(?<=\d )(?:matrix|array|tensor) (?=\(\d* ?[a-z]{3})", ""),
+    (r"(?i)^(?:the )?same as |#(?=\d)", ""),
     (rf"(?i)(?<=[\s,;.(-])(?:{_SECOND_THOUGHTS})\b", " actually "),
     (r"(?i)\b((?:with|where) \w(?:\(\w\))?) (?:being )?the\b", r"\1 is the"),
     (r"\ba\. ?e\b\.?", "almost everywhere"),
@@ -137,7 +147,7 @@ _PHRASES: Sequence[Respelling] = (
     (r"(?i)\bminus\b", "-"),
     (r"(?i) squared\b", "^2"),
     (r"(?i) cubed\b", "^3"),
-    (r"(?i) transposed?\b", "^T"),
+    (r"(?i) transposed?\b(?!\()", "^T"),
 )
 
 

@@ -38,6 +38,8 @@ def in_digits(plain: str) -> str:
 
 
 def totalled(plain: str) -> str:
-    if which := re.fullmatch(rf"(?i)(?:{_NUMBERED})?(\d+)(?: unit| neuron)?", in_digits(plain)):
+    if which := re.fullmatch(
+        rf"(?i)(?:{_NUMBERED})?(\d+)(?: unit| neuron| class)?", in_digits(plain)
+    ):
         return which[1]
     return respell(plain, _TALLIES) if re.match(r"\d", plain) else plain

@@ -24,15 +24,8 @@ from grader.worksheet.marking import Asked, Mark, typed_for
 routes = visits.under_a_place("answering")
 
 _REFRESH_SECONDS = 2
-_OTHER_VARIANT = (
-    "Your questions have been changed since this page was opened. Your answers are kept: check "
-    "them against these numbers, and hand them in again."
-)
-
-_OTHER_TAB = (
-    "Nothing was handed in, because your draft was changed in another window. This page now shows "
-    "all of it: check it, and hand it in again."
-)
+_OTHER_VARIANT = "Your questions have been changed since the page was opened. Check your answers."
+_OTHER_TAB = "Your draft was changed in another window. Check all of it here."
 
 
 def _desk() -> Desk:
@@ -55,27 +48,42 @@ def questions() -> str:
 @routes.post("/")
 def answer() -> Response | tuple[str, int]:
     """What was typed is saved first, so that no refusal loses it."""
-    desk = _desk()
+    desk, form = _desk(), request.form
     with ONE_AT_A_TIME:
-        seen = fields.typed(request.form, desk.variant)
-        changes = fields.typed_changes(request.form, desk.variant)
+        changes = fields.typed_changes(form, desk.variant)
+        files, faults = fields.file_changes(form, request.files, desk.variant)
     desk.keep(changes)
-    is_as_seen = desk.draft().changed(seen) == desk.draft()
+    staleness = _staleness(desk)
+    desk.keep(files)
+    if form.get("action") != "submit":
+        if faults:
+            return _questions(desk, " ".join(faults)), 422
+        return redirect(url_for(".questions", _anchor=form.get("action")), 303)
     try:
-        with ONE_AT_A_TIME:
-            files = fields.file_changes(request.form, request.files, desk.variant)
-        desk.keep(files)
-        if request.form.get("action") != "submit":
-            return redirect(url_for(".questions", _anchor=request.form.get("action")), 303)
-        if request.form.get("variant") != desk.variant.id:
-            raise InputError(_OTHER_VARIANT)
-        if not is_as_seen:
-            raise InputError(_OTHER_TAB)
+        if faults or staleness:
+            raise InputError(f"{' '.join(faults) or staleness} Nothing was handed in.")
         guards.count(guards.HAND_INS, g.place, g.token)
         number = desk.hand_in(desk.draft().submission(desk.variant), BROWSER)
     except InputError as refusal:
-        return _questions(desk, str(refusal)), 422
+        return _questions(desk, f"{refusal} What you typed is saved as a draft."), 422
+    if number <= form.get("attempts", 0, int):
+        return _questions(desk, f"This is the same as attempt {number}, which is handed in."), 200
     return redirect(url_for(".receipt", number=number), 303)
+
+
+def _staleness(desk: Desk) -> str:
+    """Why what would be handed in is not what the page showed."""
+    form, draft = request.form, desk.draft()
+    with ONE_AT_A_TIME:
+        seen, words = fields.typed(form, desk.variant), _words_fingerprint(desk.variant)
+    if form.get("variant") != desk.variant.id or form.get("words", words) != words:
+        return _OTHER_VARIANT
+    uploads = fields.uploads_fingerprint(draft)
+    return _OTHER_TAB * (draft.changed(seen) != draft or form.get("uploads", uploads) != uploads)
+
+
+def _words_fingerprint(variant: Variant) -> str:
+    return fields.fingerprint("".join(wording(pages.shown(q)).statement for q in variant.questions))
 
 
 @routes.post("/draft")
@@ -128,7 +136,7 @@ def handout() -> Response:
         return download(f"{variant.source}-handout.zip", zipped(handout_files(variant)))
 
 
-def _questions(desk: Desk, refusal: str = "") -> str:
+def _questions(desk: Desk, notice: str = "") -> str:
     draft = desk.draft()
     status = desk.status(draft)
     variant, marking, result = status.told or (desk.variant, None, None)
@@ -147,7 +155,9 @@ def _questions(desk: Desk, refusal: str = "") -> str:
             draft=draft,
             readings=_readings(draft, variant, {mark.part.id: mark for mark in marks}),
             slots=slots_of(variant),
-            refusal=refusal,
+            notice=notice,
+            uploads=fields.uploads_fingerprint(draft),
+            words=_words_fingerprint(desk.variant),
             megabytes=guards.MEGABYTES,
         )
 

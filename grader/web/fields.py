@@ -6,10 +6,11 @@ from pathlib import PurePosixPath
 from werkzeug.datastructures import FileStorage, MultiDict
 
 from grader.assignment import notebook
-from grader.assignment.draft import ANSWER, FILE, Slot, slots_of
+from grader.assignment.draft import ANSWER, FILE, Draft, Slot, slots_of
 from grader.assignment.identifiers import digest
 from grader.assignment.uploads import unpacked
 from grader.assignment.variant import Variant
+from grader.course.uploading import digest_of
 from grader.errors import InputError
 from grader.reading import limits
 from grader.reading.answer_file import decoded
@@ -46,6 +47,11 @@ def fingerprint(text: str) -> str:
     return digest(text.replace("\r\n", "\n").strip())[:8]
 
 
+def uploads_fingerprint(draft: Draft) -> str:
+    """Of the files that no field shows."""
+    return digest_of({name: each for name, each in draft.files.items() if _suffix(name) != ".py"})
+
+
 def _text(form: MultiDict[str, str], name: str) -> str:
     """Ticked boxes share one name."""
     return ", ".join(filter(None, form.getlist(name))).replace("\r\n", "\n")
@@ -53,38 +59,41 @@ def _text(form: MultiDict[str, str], name: str) -> str:
 
 def file_changes(
     form: Mapping[str, str], uploads: Mapping[str, FileStorage], variant: Variant
-) -> _Changes:
-    """An upload takes the place of whatever its slot held."""
-    changes: _Changes = {}
+) -> tuple[_Changes, list[str]]:
+    """An upload takes the place of whatever its slot held. With why any was not kept."""
+    changes, faults = _Changes(), []
     for slot in slots_of(variant):
-        upload = uploads.get(_UPLOAD + slot.name)
-        if upload or _REMOVE + slot.name in form:
-            changes |= {FILE + name: None for name in slot.names}
-        if upload:
-            name = _stored_as(slot, given := (upload.filename or "")[-80:])
-            changes[FILE + name] = _checked(upload.read(), name, given)
-    return changes
+        emptied = dict.fromkeys(FILE + name for name in slot.names)
+        if upload := uploads.get(_UPLOAD + slot.name):
+            given = (upload.filename or "")[-80:]
+            try:
+                name = _stored_as(slot, given)
+                changes |= {**emptied, FILE + name: _checked(upload.read(), given)}
+            except InputError as fault:
+                faults.append(f"{given} was not kept. {fault}")
+        elif _REMOVE + slot.name in form:
+            changes |= emptied
+    return changes, faults
 
 
-def _checked(content: bytes, name: str, given: str) -> bytes:
+def _checked(content: bytes, name: str) -> bytes:
     """So that a wrong file costs no attempt."""
-    is_text = name.endswith(".py")
+    is_text = _suffix(name) == ".py"
     if len(content) > (limits.FILE_BYTES if is_text else guards.MEGABYTES * 2**20):
         limit = f"{limits.FILE_BYTES // 1024} KB" if is_text else f"{guards.MEGABYTES} MB"
-        raise InputError(f"{given} is too large, and was not kept. The limit is {limit}.")
+        raise InputError(f"It is too large: the limit is {limit}.")
     if not content.strip():
-        raise InputError(f"{given} is empty, and was not kept.")
-    if name.endswith(".ipynb"):
+        raise InputError("It is empty.")
+    if _suffix(name) == ".ipynb":
         notebook.answers_in(content)
     unpacked({name: content})
-    return decoded(content, given).replace("\r\n", "\n").encode() if is_text else content
+    return decoded(content, name).replace("\r\n", "\n").encode() if is_text else content
 
 
 def _stored_as(slot: Slot, given: str) -> str:
     by_suffix = {_suffix(name): name for name in slot.names}
     if _suffix(given) not in by_suffix:
-        kinds = " or ".join(by_suffix)
-        raise InputError(f"{given} was not kept: for {slot.name}, upload a {kinds} file.")
+        raise InputError(f"For {slot.name}, the kinds of file are: {', '.join(by_suffix)}.")
     return by_suffix[_suffix(given)]
 
 

@@ -6,6 +6,7 @@ from functools import cached_property
 from flask import abort
 
 from grader.assignment.draft import STAMP, TAKEN_UP, Changes, Draft, taking_up
+from grader.assignment.handout import own_work
 from grader.assignment.publishing import published
 from grader.assignment.receipt import FORMAT, Receipt
 from grader.assignment.uploads import unpacked, unzipped
@@ -55,10 +56,9 @@ class GradedDesk(Desk):
             return
         if variant := self._history.variant_of(latest):
             self.variant = self._key.variant(variant)
+            files = unpacked(unzipped(self._course.book.files(latest)))
             with ONE_AT_A_TIME:
-                changes = taking_up(
-                    unpacked(unzipped(self._course.book.files(latest))), self.variant
-                )
+                changes = taking_up(own_work(files, self.handout()), self.variant)
             digest = digest_of(self._draft.changed(changes).submission(self.variant))
             self.keep({**changes, TAKEN_UP: f"{latest.id} {digest}".encode()})
 
@@ -91,9 +91,8 @@ class GradedDesk(Desk):
         latest = every[-1] if every else counted  # staff may have marked work that was on paper
         is_shown = not latest.hindrance and latest.variant_id == self.variant.id
         # Where the marks are hidden, which attempt is the best would give them away.
-        tells_which = (
-            self._key.policy.counts == "last" or not counted.told(at(self._now))[2].unchecked
-        )
+        statuses = {part.status for part in counted.told(at(self._now))[2].parts}
+        tells_which = self._key.policy.counts == "last" or "withheld" not in statuses
         is_ours = latest.attempt and latest.attempt.origin == BROWSER
         handed_in = latest.attempt.digest if latest.attempt and is_ours else draft.taken_up[1]
         return Status(

@@ -1,6 +1,8 @@
 """The pages on which staff look at work, and decide about it."""
 
+import mimetypes
 import time
+from base64 import b64encode
 from collections.abc import Sequence
 
 from flask import abort, g, redirect, request, url_for
@@ -9,6 +11,7 @@ from werkzeug import Response
 from grader.assignment import pages
 from grader.assignment.dates import moment
 from grader.assignment.uploads import unpacked, unzipped
+from grader.assignment.work import attached
 from grader.course import deciding, returning, review, table
 from grader.course import report as class_report
 from grader.course.course import Course
@@ -22,6 +25,7 @@ from grader.course.statistics import Tally
 from grader.course.workers import ONE_AT_A_TIME
 from grader.errors import InputError
 from grader.lms.lti import passback
+from grader.sandbox.files import Files
 from grader.web import visits
 from grader.web.replies import download, page
 
@@ -90,14 +94,22 @@ def student() -> str:
         marked = pages.with_marks(variant, found.standing.marking.marks)
     shown = found.standing.attempt
     number = history.attempts.index(shown) + 1 if shown else None
-    code = _code(course.book.files(shown)) if shown and not shown.fault else {}
-    facts = {"number": number, "code": code, "has_seen_more": has_seen_more(history, time.time())}
+    own = unpacked(unzipped(course.book.files(shown))) if shown and not shown.fault else {}
+    pictures = {id: _picture(name, own[name]) for id, name in attached(own, variant).items()}
+    facts = {"number": number, "code": _code(own), "pictures": pictures}
+    facts["has_seen_more"] = has_seen_more(history, time.time())
     return _page("student", dossier=found, questions=marked, **facts)
 
 
-def _code(packed: bytes) -> dict[str, str]:
-    sources = [each for each in unpacked(unzipped(packed)).items() if each[0].endswith(".py")]
-    return {name: text[:_CODE_SHOWN].decode(errors="replace") for name, text in sources[:10]}
+def _code(files: Files) -> dict[str, str]:
+    sources = [name for name in files if name.endswith(".py")][:10]
+    return {name: files[name][:_CODE_SHOWN].decode(errors="replace") for name in sources}
+
+
+def _picture(name: str, content: bytes) -> str:
+    """Nothing, unless it is an image. Within <img>, even SVG runs no script."""
+    type = mimetypes.guess_type(name)[0] or ""
+    return f"data:{type};base64,{b64encode(content).decode()}" if type.startswith("image/") else ""
 
 
 @routes.get("/student/files")
@@ -142,7 +154,9 @@ def release() -> Response:
 @routes.get("/review")
 def to_review() -> str:
     groups = review.groups(_course())
-    return _page("review", groups=groups[:_GROUPS_A_PAGE], count=len(groups))
+    prompts = {q.parts[0].id: q.prompt for q in _course().key.outline.questions if q.is_prose}
+    facts = {"count": len(groups), "prompts": prompts, "lapsed": request.args.get("lapsed", 0, int)}
+    return _page("review", groups=groups[:_GROUPS_A_PAGE], **facts)
 
 
 @routes.post("/review")
@@ -152,9 +166,9 @@ def reviewed() -> Response:
     )
     groups = [name.removeprefix("score") for name in filled]
     verdicts = [review.Verdict(each[1:], _score(each), _comment(each)) for each in groups]
-    # A group that has lapsed is of answers that their students have since replaced.
-    _record(review.overrides_for(_course(), verdicts, g.by)[0])
-    return redirect(url_for(".to_review"), 303)
+    made, lapsed = review.overrides_for(_course(), verdicts, g.by)
+    _record(made)
+    return redirect(url_for(".to_review", lapsed=len(lapsed) or None), 303)
 
 
 @routes.get("/scores")

@@ -12,7 +12,7 @@ from grader.web.site import Served, Site
 _COOKIE = "visit"
 _UNKNOWN = (
     "You are not signed in. Open this from your course, or by your private link. A visit lasts "
-    f"{VISIT_HOURS} hours, and needs cookies."
+    f"{VISIT_HOURS} hours, and needs cookies. It ends if your link is replaced."
 )
 
 
