@@ -55,11 +55,11 @@ class Result:
         checked = f"Score: {points(self.score)} of {points(self.max_score - self.unchecked)}"
         if not self.unchecked:
             return checked
+        left = f"{points(self.unchecked)} of {points(self.max_score)} points were left unchecked."
         statuses = [part.status for part in self.parts]
         if "withheld" in statuses and not {"correct", "carried", "wrong"} & {*statuses}:
             read = statuses.count("withheld") + statuses.count("pending")
-            return f"Answers were read for {read} of {len(statuses)} parts. No marks are shown."
-        left = f"{points(self.unchecked)} of {points(self.max_score)} points were left unchecked."
+            return f"Read, and not marked: {read} of {len(statuses)} parts. {left}"
         return left if self.unchecked == self.max_score else f"{checked} checked. {left}"
 
     @property

@@ -57,7 +57,7 @@ class Prose(Answer):
 
     @property
     def form(self) -> str:
-        return f"save it in this folder as {self.file}" if self.file else "in your own words"
+        return f"with the file {self.file}" if self.file else "in your own words"
 
     def read(self, text: str, name: str) -> list[Value]:
         return [text]
