@@ -5,7 +5,7 @@ from random import Random
 import pytest
 from classroom import zip_of
 from fuzzing import TARGETS
-from helpers import grade, marked
+from helpers import FORWARD, grade, marked
 
 
 @pytest.mark.parametrize(("target", "cases"), [("answers", 60), ("specs", 100), ("names", 500)])
@@ -40,3 +40,8 @@ def test_a_download_with_a_file_called_dot(room):
 def test_a_wrong_loss_where_a_rounded_exponential_is_0():
     keys = "kind: forward, input: [1], weights: [[[-8], [1.5]]], biases: [[0, 0]], target: [1, 0]"
     assert marked(f"{keys}, loss: cross_entropy", loss="11.42")["loss"].status == "wrong"
+
+
+@pytest.mark.parametrize("typed", ["I(0)", "I(positive)", "ind((0, 1))", "1_{(0, 1)}"])
+def test_a_condition_in_words_where_there_is_no_variable(typed):
+    assert marked(FORWARD, loss=typed)["loss"].status == "unreadable"

@@ -184,7 +184,7 @@ def _comparison(cursor: Cursor) -> Tree | None:
 def _in_words(cursor: Cursor) -> Tree | None:
     """z is positive; negative inputs; z in (0, inf)"""
     variable = cursor.variable or ""
-    if variable == SEVERAL:
+    if variable in ("", SEVERAL):
         return None
     cursor.skip(variable, "it", "it's", "is", "in", "strictly", *_NOUNS)
     if cursor.at("(", "["):
