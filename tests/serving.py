@@ -136,6 +136,9 @@ class Form:
     fields: dict = field(default_factory=dict)
 
 
+_UNSENT = ("file", "checkbox", "radio")
+
+
 class _Forms(HTMLParser):
     def __init__(self, text):
         super().__init__()
@@ -146,8 +149,9 @@ class _Forms(HTMLParser):
         given = dict(attributes)
         if tag == "form":
             self.forms.append(Form(given["action"]))
-        elif tag == "input" and given.get("type") not in ("file", "checkbox"):
-            self.forms[-1].fields[given["name"]] = given.get("value") or ""
+        elif tag == "input" and (given.get("type") not in _UNSENT or "checked" in given):
+            values = [self.forms[-1].fields.get(given["name"]), given.get("value")]
+            self.forms[-1].fields[given["name"]] = ", ".join(filter(None, values))
         elif tag == "textarea" and "name" in given:
             self.area = given["name"]
 

@@ -231,6 +231,16 @@ def test_a_picture_is_shown_to_staff_and_keeps_its_mark_until_it_changes(homewor
     assert "another window" in stale.hand_in().words
 
 
+def test_a_draft_that_the_page_respells_can_be_handed_in(homework):
+    choice = "  - {id: c, kind: choice, options: [p, q, r], answer: [p, r], shuffle: false}\n"
+    homework.set(CODE + choice)
+    requests.post(homework.link("s1"), zip_of({"answers.txt": "c = c,a"}), timeout=60)
+    ada = homework.visit("s1")
+    ada.save(files={"upload:mlp.py": ("mlp.py", ada.form("variant").fields["file:mlp.py"])})
+    assert (ada.hand_in().status, homework.rows()["s1"]["attempts"]) == (200, "2")
+    assert "Score: 1 of 2" in ada.words
+
+
 def test_a_paper_that_staff_have_marked_is_final(homework):
     homework.set(SPEC, ROSTER, "--exam").run("override", "s1", "q2", 1)
     assert "marked your paper" in homework.visit("s1").hand_in({TANH: "z"}).words

@@ -73,13 +73,12 @@ def answer() -> Response | tuple[str, int]:
 
 def _staleness(desk: Desk) -> str:
     """Why what would be handed in is not what the page showed."""
-    form, draft = request.form, desk.draft()
+    form, draft, variant = request.form, desk.draft(), desk.variant
     with ONE_AT_A_TIME:
-        seen, words = fields.typed(form, desk.variant), _words_fingerprint(desk.variant)
-    if form.get("variant") != desk.variant.id or form.get("words", words) != words:
-        return _OTHER_VARIANT
-    uploads = fields.uploads_fingerprint(draft)
-    return _OTHER_TAB * (draft.changed(seen) != draft or form.get("uploads", uploads) != uploads)
+        words = _words_fingerprint(variant)
+        if form.get("variant") != variant.id or form.get("words", words) != words:
+            return _OTHER_VARIANT
+        return "" if fields.shows(form, draft, variant) else _OTHER_TAB
 
 
 def _words_fingerprint(variant: Variant) -> str:

@@ -21,26 +21,34 @@ _UPLOAD, _REMOVE, _SHOWN = "upload:", "remove:", "shown:"
 _Changes = dict[str, bytes | None]
 
 
-def typed(form: MultiDict[str, str], variant: Variant) -> _Changes:
-    """All that the page held. Starter code that was left as it came is no answer."""
-    blanks = {ANSWER + id: "" for id in variant.answer_ids}
-    blanks |= {FILE + s.name: s.starter for s in slots_of(variant) if s.starter is not None}
-    texts = {name: _text(form, name) for name in blanks if name in form}
-    return {
-        name: None if text.strip() in ("", blanks[name].strip()) else text.encode()
-        for name, text in texts.items()
-    }
-
-
 def typed_changes(form: MultiDict[str, str], variant: Variant) -> _Changes:
     """A field that is as the page showed it changes nothing, as another tab may be ahead."""
-    changes = {
-        name: text
-        for name, text in typed(form, variant).items()
-        if form.get(_SHOWN + name) != fingerprint(_text(form, name))
-    }
+    changes: _Changes = {}
+    for name, blank in _blanks(variant).items():
+        if name in form and form.get(_SHOWN + name) != fingerprint(text := _text(form, name)):
+            changes[name] = None if text.strip() in ("", blank.strip()) else text.encode()
     written = (slot for slot in slots_of(variant) if changes.get(FILE + slot.name))
     return {FILE + name: None for slot in written for name in slot.names} | changes
+
+
+def shows(form: MultiDict[str, str], draft: Draft, variant: Variant) -> bool:
+    """Whether the page that sent this had all of the draft on it."""
+
+    def gist(text: str, blank: str) -> set[str]:  # boxes that are ticked respell their letters
+        return {*(text.strip() or blank).upper().replace(",", " ").split()}
+
+    uploads = uploads_fingerprint(draft)
+    return form.get("uploads", uploads) == uploads and all(
+        gist(_text(form, name), blank) == gist(draft.pieces.get(name, b"").decode(), blank)
+        for name, blank in _blanks(variant).items()
+        if name in form
+    )
+
+
+def _blanks(variant: Variant) -> dict[str, str]:
+    """What each field holds at first. Starter code that was left as it came is no answer."""
+    code = {FILE + s.name: s.starter for s in slots_of(variant) if s.starter is not None}
+    return {ANSWER + id: "" for id in variant.answer_ids} | code
 
 
 def fingerprint(text: str) -> str:

@@ -30,7 +30,7 @@ class Blank:
         """None, if this has to be shown as text."""
         letters = text.upper().replace(",", " ").split()
         fits = {*letters} <= {*self.options} and (self.several or len(letters) < 2)
-        return letters if self.options and fits else None
+        return sorted({*letters}) if self.options and fits else None
 
 
 @dataclass(frozen=True)
