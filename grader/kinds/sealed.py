@@ -54,7 +54,7 @@ class Blank(Struct, frozen=True, omit_defaults=True):
     usable: tuple[str, ...] = ()
     wanted: Form = "expression"
     in_rows: bool = False
-    lines: dict[str, "Blank"] = field(default_factory=dict)
+    lines: "dict[str, Blank]" = field(default_factory=dict)
     rule: str = ""  # in the handout's words
 
 
