@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import site
 
 import pytest
 from helpers import ROOT, grade, python, start, submit
@@ -72,6 +73,14 @@ def test_input_that_cannot_be_used(tmp_path, monkeypatch, arguments, words):
     run = grade(*arguments)
     assert run.exit_code == 2
     assert words in run.stderr
+
+
+def test_python_started_in_a_clone_finds_the_templates_and_the_bank(tmp_path):
+    # -S leaves out the editable install's own way to them, as a plain install would.
+    libraries = os.pathsep.join(site.getsitepackages())
+    environment = {**os.environ, "PYTHONPATH": libraries}
+    run = python("-S", "-m", "grader", "start", "hw3", tmp_path, cwd=ROOT, env=environment)
+    assert (run.returncode, run.stderr) == (0, "")
 
 
 def test_the_wheel_works_away_from_the_source(tmp_path):

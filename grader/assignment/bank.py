@@ -1,16 +1,16 @@
 """Find a spec: the user's own file, or one of those that come with the grader."""
 
 import re
-from importlib.resources import files
 from pathlib import Path
 
+from grader.assignment.resources import folder_of
 from grader.errors import InputError, nearest
 
 SHELVES = {"Assignments": ".", "Single questions, which a spec can `use:`": "questions"}
 
 
 def _bank(*shelves: str) -> dict[str, Path]:
-    root = Path(str(files("grader.exercises")))
+    root = folder_of("grader.exercises")
     found = (sorted((root / shelf).glob("*.yaml")) for shelf in shelves or SHELVES.values())
     return {path.stem: path for paths in found for path in paths}
 

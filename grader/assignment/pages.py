@@ -3,7 +3,6 @@
 from base64 import b64encode
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, lru_cache
-from importlib.resources import files
 from typing import Any
 
 import jinja2
@@ -12,6 +11,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from grader.assignment import diagram, plot, typesetting
+from grader.assignment.resources import folder_of
 from grader.assignment.shown import Picture, Sealed, Shown
 from grader.assignment.variant import Question, Variant
 from grader.kinds import kind_named
@@ -89,7 +89,7 @@ def image(picture: Picture | Image) -> Image:
 @cache
 def _environment() -> jinja2.Environment:
     environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(str(files("grader.templates"))),
+        loader=jinja2.FileSystemLoader(folder_of("grader.templates")),
         autoescape=jinja2.select_autoescape(["html", "xml"], default_for_string=False),
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,

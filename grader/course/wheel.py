@@ -4,9 +4,9 @@ import hashlib
 from base64 import urlsafe_b64encode
 from collections.abc import Collection, Iterator
 from importlib.metadata import distribution
-from importlib.resources import files
 from pathlib import Path
 
+from grader.assignment.resources import folder_of
 from grader.assignment.uploads import zipped
 
 _CONTENTS = {
@@ -41,7 +41,7 @@ def wheel(without: Collection[Path] = ()) -> tuple[str, bytes]:
 
 def _sources() -> Iterator[tuple[str, Path]]:
     for package, patterns in _CONTENTS.items():
-        root = Path(str(files(package))).resolve()
+        root = folder_of(package)
         for path in sorted(path for pattern in patterns for path in root.glob(pattern)):
             if path.is_file() and "__pycache__" not in path.parts:
                 yield f"{package.replace('.', '/')}/{path.relative_to(root).as_posix()}", path
