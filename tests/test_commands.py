@@ -79,8 +79,9 @@ def test_python_started_in_a_clone_finds_the_templates_and_the_bank(tmp_path):
     # -S leaves out the editable install's own way to them, as a plain install would.
     libraries = os.pathsep.join(site.getsitepackages())
     environment = {**os.environ, "PYTHONPATH": libraries}
-    run = python("-S", "-m", "grader", "start", "hw3", tmp_path, cwd=ROOT, env=environment)
-    assert (run.returncode, run.stderr) == (0, "")
+    for arguments in (["start", "numpy-mlp"], ["submit"]):
+        run = python("-S", "-m", "grader", *arguments, tmp_path, cwd=ROOT, env=environment)
+        assert (run.returncode, run.stderr) == (0, "")
 
 
 def test_the_wheel_works_away_from_the_source(tmp_path):

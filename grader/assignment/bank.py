@@ -3,8 +3,8 @@
 import re
 from pathlib import Path
 
-from grader.assignment.resources import folder_of
 from grader.errors import InputError, nearest
+from grader.resources import folder_of
 
 SHELVES = {"Assignments": ".", "Single questions, which a spec can `use:`": "questions"}
 

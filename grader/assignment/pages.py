@@ -11,7 +11,6 @@ import numpy as np
 from msgspec.structs import replace
 
 from grader.assignment import diagram, plot, typesetting
-from grader.assignment.resources import folder_of
 from grader.assignment.shown import Picture, Sealed, Shown
 from grader.assignment.variant import Question, Variant
 from grader.kinds import kind_named
@@ -20,6 +19,7 @@ from grader.kinds.shared import calculus
 from grader.reading.display import decimal
 from grader.reading.latex import array_as_latex, as_latex, name_as_latex, with_values
 from grader.reading.symbolic import definition
+from grader.resources import folder_of
 from grader.result import Result, points
 from grader.worksheet.marking import Mark
 from reference.activations import ELEMENTWISE

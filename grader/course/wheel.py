@@ -6,8 +6,8 @@ from collections.abc import Collection, Iterator
 from importlib.metadata import distribution
 from pathlib import Path
 
-from grader.assignment.resources import folder_of
 from grader.assignment.uploads import zipped
+from grader.resources import folder_of
 
 _CONTENTS = {
     "grader": ["**/*.py", "py.typed"],

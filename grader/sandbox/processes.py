@@ -20,6 +20,7 @@ from multiprocessing.util import Finalize
 from pathlib import Path
 from typing import Any
 
+from grader import resources
 from grader.errors import InputError
 from grader.sandbox.inside import plain
 
@@ -193,7 +194,10 @@ def _places(packages: Sequence[str]) -> list[str]:
 
 
 def _hidden(packages: Sequence[str]) -> Iterator[Path]:
-    yield from map(_folder_of, ("grader", "grader.exercises", "grader.templates", "reference"))
+    own = ("grader", "reference")
+    yield from map(resources.folder_of, (*own, "grader.exercises", "grader.templates"))
+    installed = (Path(folder, name) for folder in site.getsitepackages() for name in own)
+    yield from (path.resolve() for path in installed if path.exists())  # if this is a clone's
     # Declared packages need others in their turn. With none, all but NumPy can be hidden.
     for place in () if packages else _places(()):
         yield from (each for each in Path(place).iterdir() if not each.name.startswith("numpy"))

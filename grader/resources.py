@@ -9,4 +9,4 @@ def folder_of(package: str) -> Path:
         return Path(str(files(package))).resolve()
     except ModuleNotFoundError:
         # Python was started in a clone, and took `grader` from there in place of the installed one.
-        return Path(__file__).resolve().parents[2] / package.removeprefix("grader.")
+        return Path(__file__).resolve().parents[1] / package.removeprefix("grader.")
