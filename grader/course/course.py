@@ -8,6 +8,7 @@ from pathlib import Path
 
 from grader.assignment.identifiers import normal
 from grader.assignment.submission import Marking
+from grader.assignment.uploads import unpacked, unzipped
 from grader.course.database import open_database
 from grader.course.gradebook import Gradebook
 from grader.course.history import History, in_order
@@ -15,6 +16,7 @@ from grader.course.key import Key, Student, load_key
 from grader.course.records import Attempt, Decision
 from grader.course.standing import MarkingOf, Standing, standing
 from grader.errors import InputError, nearest
+from grader.sandbox.files import Files
 
 
 @dataclass(frozen=True)
@@ -77,6 +79,10 @@ class Course:
         known = (each for h in every for each in (*h.student.identifiers, h.student.name))
         guess = nearest(text, known, cutoff=0.75)
         raise InputError(f"There is no student {text}.{f' Did you mean {guess}?' * bool(guess)}")
+
+    def files_of(self, attempt: Attempt) -> Files:
+        """With each archive among them opened."""
+        return unpacked(unzipped(self.book.files(attempt)))
 
     def marking_of(
         self, history: History, marked: Mapping[int, tuple[str, str]] | None = None

@@ -74,8 +74,8 @@ def markings(
 def marking_alone(variant: Variant, files: Files, markers: Markers) -> Marking:
     """Of work that is in no gradebook."""
     attempt = Attempt(student="", digest="", received=0, origin="")
-    task = _Task(_release(), variant, attempt, zipped(files), markers.may_be_unconfined)
-    [(_, result)] = markers.workers.map(mark_task, [(None, msgspec.msgpack.encode(task))])
+    task = _task(variant, attempt, zipped(files), markers.may_be_unconfined)
+    [(_, result)] = markers.workers.map(mark_task, [(None, task)])
     return marking_in(result, variant)
 
 
@@ -91,7 +91,11 @@ def keep(course: Course, made: Iterable[tuple[Due, Marking]]) -> None:
 
 def task_for(course: Course, due: Due, may_be_unconfined: bool) -> bytes:
     variant, files = course.key.variant(due.variant), course.book.files(due.attempt)
-    return msgspec.msgpack.encode(_Task(_release(), variant, due.attempt, files, may_be_unconfined))
+    return _task(variant, due.attempt, files, may_be_unconfined)
+
+
+def _task(variant: Variant, attempt: Attempt, files: bytes, may_be_unconfined: bool) -> bytes:
+    return msgspec.msgpack.encode(_Task(_release(), variant, attempt, files, may_be_unconfined))
 
 
 def mark_task(data: bytes) -> bytes:

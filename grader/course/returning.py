@@ -8,22 +8,17 @@ import msgspec
 from grader.assignment import pages
 from grader.assignment.identifiers import digest
 from grader.assignment.stored import encode, write_whole
-from grader.assignment.submission import Marking
-from grader.assignment.variant import Variant
 from grader.course import report, table
 from grader.course.course import Course
 from grader.course.gradebook import in_batches
 from grader.course.key import Student
 from grader.course.progress import Progress
 from grader.course.records import Returned
-from grader.course.standing import Standing
+from grader.course.standing import Standing, Told
 from grader.course.statistics import Tally
 from grader.course.workers import Workers
-from grader.result import Result
 
 FEEDBACK, MARKS, REPORT = "feedback", "marks.csv", "report.html"
-
-_Told = tuple[Variant, Marking, Result]
 
 
 def write_out(course: Course, workers: Workers, progress: Progress) -> Tally:
@@ -70,7 +65,7 @@ def feedback_page(standing: Standing) -> bytes:
     return _page(encode(_told(standing)))
 
 
-def _told(standing: Standing) -> _Told:
+def _told(standing: Standing) -> Told:
     # Work that is handed back shows its marks, whatever a check before then may.
     return standing.told(datetime.now(timezone.utc), least="verdict")
 
@@ -87,5 +82,5 @@ def _page_if_possible(told: bytes) -> bytes:
 
 
 def _page(told: bytes) -> bytes:
-    variant, marking, result = msgspec.json.decode(told, type=_Told)
+    variant, marking, result = msgspec.json.decode(told, type=Told)
     return pages.feedback(variant, result, marking.marks).encode()

@@ -26,6 +26,7 @@ _BARRED = {
     "closed": "This was handed in after the assignment had closed.",
 }
 
+Told = tuple[Variant, Marking, Result]
 MarkingOf = Callable[[Attempt], Marking | None]  # none, if it has yet to be marked
 
 
@@ -75,7 +76,7 @@ class Standing:
         ]
         return [*map(str.strip, said), *filter(None, [self.result.lateness])]
 
-    def told(self, now: datetime, least: Level = "format") -> tuple[Variant, Marking, Result]:
+    def told(self, now: datetime, least: Level = "format") -> Told:
         """What the student may know of it at this time."""
         policy, floor = self.history.key.policy, [least]
         if policy.feedback_after_due and policy.is_over(now, self.history.extension):

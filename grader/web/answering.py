@@ -53,9 +53,10 @@ def answer() -> Response | tuple[str, int]:
         changes = fields.typed_changes(form, desk.variant)
         files, faults = fields.file_changes(form, request.files, desk.variant)
     desk.keep(changes)
-    staleness = _staleness(desk)
+    is_handing_in = form.get("action") == "submit"
+    staleness = _staleness(desk) if is_handing_in else ""  # before its own uploads change the draft
     desk.keep(files)
-    if form.get("action") != "submit":
+    if not is_handing_in:
         if faults:
             return _questions(desk, " ".join(faults)), 422
         return redirect(url_for(".questions", _anchor=form.get("action")), 303)

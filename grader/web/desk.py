@@ -7,9 +7,8 @@ from dataclasses import dataclass
 
 from grader.assignment.draft import Changes, Draft
 from grader.assignment.receipt import Receipt
-from grader.assignment.submission import Marking
 from grader.assignment.variant import Variant
-from grader.result import Result
+from grader.course.standing import Told
 from grader.sandbox.files import Files
 
 MOST_WAITING = 50  # requests, each of which holds one of the server's threads
@@ -17,8 +16,6 @@ _PATIENCE = 5  # seconds
 _PLACES = threading.Semaphore(MOST_WAITING)
 
 BROWSER = "the browser"  # as the origin of an attempt
-
-Told = tuple[Variant, Marking, Result]
 
 
 def wait_for(marks: threading.Event) -> None:

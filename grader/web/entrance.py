@@ -34,7 +34,7 @@ def hand_in(token: str) -> Response:
     if (visitor := _holder(token)).role != "student":
         abort(403, "This is a link for staff. Work is handed in by a student's link.")
     guards.count(guards.HAND_INS, g.place, visitor.id)
-    request.max_content_length = guards.MEGABYTES * 2**20
+    request.max_content_length = guards.UPLOAD_BYTES
     desk = GradedDesk(visits.served(), visitor, time.time())
     number = desk.hand_in({PACKED: request.get_data()}, "the terminal")
     return Response(encode(desk.receipt(number)), mimetype="application/json")

@@ -87,7 +87,7 @@ def file_changes(
 def _checked(content: bytes, name: str) -> bytes:
     """So that a wrong file costs no attempt."""
     is_text = _suffix(name) == ".py"
-    if len(content) > (limits.FILE_BYTES if is_text else guards.MEGABYTES * 2**20):
+    if len(content) > (limits.FILE_BYTES if is_text else guards.UPLOAD_BYTES):
         limit = f"{limits.FILE_BYTES // 1024} KB" if is_text else f"{guards.MEGABYTES} MB"
         raise InputError(f"It is too large: the limit is {limit}.")
     if not content.strip():

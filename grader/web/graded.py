@@ -9,17 +9,16 @@ from grader.assignment.draft import STAMP, TAKEN_UP, Changes, Draft, taking_up
 from grader.assignment.handout import own_work
 from grader.assignment.publishing import published
 from grader.assignment.receipt import FORMAT, Receipt
-from grader.assignment.uploads import unpacked, unzipped
 from grader.assignment.variant import Variant
 from grader.course import drafts, receiving
 from grader.course.history import History
 from grader.course.records import Attempt, at
-from grader.course.standing import Standing, standing_on
+from grader.course.standing import Standing, Told, standing_on
 from grader.course.uploading import digest_of
 from grader.course.workers import ONE_AT_A_TIME
 from grader.result import points
 from grader.sandbox.files import Files
-from grader.web.desk import BROWSER, Desk, Earlier, Status, Told, wait_for
+from grader.web.desk import BROWSER, Desk, Earlier, Status, wait_for
 from grader.web.passes import Visitor
 from grader.web.site import Served
 
@@ -56,7 +55,7 @@ class GradedDesk(Desk):
             return
         if variant := self._history.variant_of(latest):
             self.variant = self._key.variant(variant)
-            files = unpacked(unzipped(self._course.book.files(latest)))
+            files = self._course.files_of(latest)
             with ONE_AT_A_TIME:
                 changes = taking_up(own_work(files, self.handout()), self.variant)
             digest = digest_of(self._draft.changed(changes).submission(self.variant))

@@ -10,7 +10,8 @@ from limits.strategies import RateLimiter
 from werkzeug.exceptions import TooManyRequests
 
 MEGABYTES = 10  # of one upload
-REQUEST_BYTES = 3 * MEGABYTES * 2**20  # so that what was typed beside too large a file is kept
+UPLOAD_BYTES = MEGABYTES * 2**20
+REQUEST_BYTES = 3 * UPLOAD_BYTES  # so that what was typed beside too large a file is kept
 TEXT_BYTES = 2**20  # of one field
 FIELDS = 5_000
 

@@ -22,12 +22,13 @@ from grader.course.marking import Markers, marking_alone
 from grader.course.marking_queue import MarkingQueue
 from grader.course.receiving import EMPTY
 from grader.course.records import at
+from grader.course.standing import Told
 from grader.course.uploading import digest_of
 from grader.course.workers import ONE_AT_A_TIME
 from grader.errors import InputError
 from grader.sandbox.files import Files
 from grader.web import guards
-from grader.web.desk import Desk, Status, Told, wait_for
+from grader.web.desk import Desk, Status, wait_for
 
 _MEMORY, _LEAST = 200 * 2**20, 50_000  # bytes for all rounds, and for one
 

@@ -10,7 +10,6 @@ from werkzeug import Response
 
 from grader.assignment import pages
 from grader.assignment.dates import moment
-from grader.assignment.uploads import unpacked, unzipped
 from grader.assignment.work import attached
 from grader.course import deciding, returning, review, table
 from grader.course import report as class_report
@@ -94,7 +93,7 @@ def student() -> str:
         marked = pages.with_marks(variant, found.standing.marking.marks)
     shown = found.standing.attempt
     number = history.attempts.index(shown) + 1 if shown else None
-    own = unpacked(unzipped(course.book.files(shown))) if shown and not shown.fault else {}
+    own = course.files_of(shown) if shown and not shown.fault else {}
     pictures = {id: _picture(name, own[name]) for id, name in attached(own, variant).items()}
     facts = {"number": number, "code": _code(own), "pictures": pictures}
     facts["has_seen_more"] = has_seen_more(history, time.time())
